@@ -1,0 +1,1 @@
+//! Criteria to obligations, and traces to obligations met.

@@ -1,0 +1,1 @@
+//! Suites, graphs and reports as text.

@@ -1,0 +1,1 @@
+//! Concrete semantics: evaluates OCL and runs a graph on a configuration.

@@ -1,0 +1,1 @@
+//! Every behaviour as one Variable Assignment Graph.

@@ -1,0 +1,1 @@
+//! Obligations to few tests, and the search for design faults.

@@ -1,0 +1,1 @@
+//! Diagnostics, lenses and commands in plain types.

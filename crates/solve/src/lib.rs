@@ -1,0 +1,1 @@
+//! Symbolic semantics: OCL and graphs to Z3, in worker processes.
