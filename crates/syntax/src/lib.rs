@@ -2,9 +2,18 @@
 //!
 //! Parsing never fails: any text gives a tree and a list of errors.
 
+mod blocks;
+pub mod diagram;
 mod error;
+mod format;
+pub mod markup;
+pub mod preprocess;
+mod span;
 
+pub use blocks::{Block, FileKind, blocks, file_directives};
 pub use error::SyntaxError;
+pub use format::format;
+pub use preprocess::preprocess;
 pub use text_size::{TextRange, TextSize};
 
 /// An identifier or other short text; cheap to clone.
