@@ -1,0 +1,121 @@
+//! What oclave tells a user about a piece of text.
+
+use crate::TextRange;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+    Hint,
+}
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        /// The kind of a diagnostic, as users name it in `'@allow` and `oclave explain`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Syntax = "syntax",
+    UnknownName = "unknown-name",
+    TypeMismatch = "type-mismatch",
+    SequenceNumbering = "sequence-numbering",
+    DataflowGap = "dataflow-gap",
+    MissingLink = "missing-link",
+    UnreachableState = "unreachable-state",
+    ConstraintViolated = "constraint-violated",
+    LooseFrame = "loose-frame",
+    StaleTest = "stale-test",
+    MissingFlow = "missing-flow",
+    OverlappingGuards = "overlapping-guards",
+    DeadGuard = "dead-guard",
+    PreconditionUnmet = "precondition-unmet",
+    PostconditionUnmet = "postcondition-unmet",
+    InvariantBroken = "invariant-broken",
+    UnsatisfiableContract = "unsatisfiable-contract",
+    InconsistentModel = "inconsistent-model",
+    NotSubstitutable = "not-substitutable",
+    Overflow = "overflow",
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+}
+
+/// Ranges are relative to the text that was checked: one diagram, `.ocl` file or suite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    pub range: TextRange,
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub range: TextRange,
+    pub text: String,
+}
+
+impl Diagnostic {
+    pub fn new(
+        severity: Severity,
+        code: Code,
+        range: TextRange,
+        message: impl Into<String>,
+    ) -> Self {
+        Self { code, severity, range, message: message.into(), help: None, fixes: Vec::new() }
+    }
+
+    pub fn error(code: Code, range: TextRange, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, range, message)
+    }
+
+    pub fn warning(code: Code, range: TextRange, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, range, message)
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds a fix that replaces one range.
+    pub fn with_fix(
+        mut self,
+        title: impl Into<String>,
+        range: TextRange,
+        text: impl Into<String>,
+    ) -> Self {
+        self.fixes
+            .push(Fix { title: title.into(), edits: vec![Edit { range, text: text.into() }] });
+        self
+    }
+}
+
+impl From<&oclave_syntax::SyntaxError> for Diagnostic {
+    fn from(error: &oclave_syntax::SyntaxError) -> Self {
+        Self { help: error.help.clone(), ..Self::error(Code::Syntax, error.range, &error.message) }
+    }
+}
