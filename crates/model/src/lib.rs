@@ -1,9 +1,28 @@
 //! The salsa database: imports, names, types, and a typed IR with its source map.
 
+mod database;
 mod diagnostic;
+mod diagram;
+mod directives;
 pub mod ir;
+mod location;
+mod names;
+mod outline;
+mod pending;
+mod schema;
+mod scope;
 mod sink;
+pub mod testing;
 
+pub use database::{Content, Database, Db, Loader, Settings, SourceFile, normalize};
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
+pub use diagram::{Diagram, Parsed, Unit, diagrams, file_kind, parsed, units};
+pub use directives::{Allowance, Context, Import, allowances, context, imports, requirements};
+pub use location::{Location, file_range, locate, locate_exactly};
+pub use names::{resolve_class, resolve_operation, resolve_property};
 pub use oclave_syntax::{Name, TextRange, TextSize};
+pub use outline::{has_numbered_messages, is_typed};
+pub use pending::*;
+pub use schema::Assumption;
+pub use scope::{Scope, scope, visible_files};
 pub use sink::{Reference, Sink, Symbol};

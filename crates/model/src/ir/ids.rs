@@ -1,7 +1,7 @@
 //! Ids that survive edits to other classes.
 
 /// A hash of the class's name, so that it needs no table and does not depend on the order of declarations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, salsa::SalsaValue)]
 pub struct ClassId(u64);
 
 impl ClassId {
