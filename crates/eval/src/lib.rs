@@ -1,1 +1,19 @@
 //! Concrete semantics: evaluates OCL and runs a graph on a configuration.
+
+mod collection;
+mod configuration;
+mod create;
+mod effects;
+mod evaluator;
+mod library;
+mod limit;
+mod print;
+mod value;
+
+pub use collection::Collection;
+pub use configuration::{Configuration, Object, stored_properties};
+pub use create::{Loaded, is_data_type};
+pub use effects::{Choose, Effects, Location};
+pub use evaluator::Evaluator;
+pub use limit::Limit;
+pub use value::{Data, ObjectId, Slot, Value};

@@ -5,6 +5,7 @@ mod contract;
 mod expression;
 mod ids;
 mod model;
+mod print;
 mod snapshot;
 mod types;
 
@@ -13,5 +14,6 @@ pub use contract::*;
 pub use expression::*;
 pub use ids::*;
 pub use model::*;
+pub use print::real_text;
 pub use snapshot::*;
 pub use types::*;
