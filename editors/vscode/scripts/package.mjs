@@ -1,0 +1,61 @@
+// Builds oclave-PLATFORM.vsix with the server and Z3 inside.
+// Usage: npm run package [-- SERVER]. Without SERVER, it makes a release build.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import process from "node:process";
+
+import { createVSIX } from "@vscode/vsce";
+
+const root = join(import.meta.dirname, "..", "..", "..");
+
+/**
+ * Runs cargo, and returns the folders that its build scripts link from and the programs it made.
+ * @param {string[]} command
+ */
+function cargo(...command) {
+  const options = ["--locked", "--message-format=json-render-diagnostics"];
+  const output = execFileSync("cargo", [...command, ...options], {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const messages = output.trim().split("\n").map((line) => JSON.parse(line));
+  return {
+    folders: messages.flatMap((message) => message.linked_paths ?? []),
+    programs: messages.flatMap((message) => message.executable ?? []),
+  };
+}
+
+const given = process.argv[2];
+const built = cargo("build", "--package", "oclave", ...(given ? [] : ["--release"]));
+const server = given ?? built.programs[0];
+
+rmSync("server", { recursive: true, force: true });
+mkdirSync("server");
+copyFileSync(server, join("server", basename(server)));
+
+// The server looks for Z3 beside itself first, under the name that it was linked against.
+const image = readFileSync(server);
+const libraries = [...new Set(built.folders)]
+  .map((folder) => folder.replace(/^native=/, ""))
+  .flatMap((folder) => readdirSync(folder).map((name) => ({ folder, name })))
+  .filter(({ name }) => name.startsWith("libz3") && image.includes(`${name}\0`));
+if (libraries.length === 0) {
+  throw new Error(`Found no Z3 library that ${server} is linked against.`);
+}
+for (const { folder, name } of libraries) {
+  copyFileSync(join(folder, name), join("server", name));
+}
+
+const licences = ["LICENSE-MIT", "LICENSE-APACHE"].map((name) => readFileSync(join(root, name)));
+writeFileSync("LICENSE", licences.join("\n"));
+
+const target = `${process.platform}-${process.arch}`;
+await createVSIX({
+  target,
+  packagePath: `oclave-${target}.vsix`,
+  dependencies: false,
+  allowMissingRepository: true,
+});
