@@ -1,1 +1,7 @@
 //! Every behaviour as one Variable Assignment Graph.
+
+mod builder;
+mod vag;
+mod words;
+
+pub use vag::*;

@@ -1,0 +1,298 @@
+//! The Variable Assignment Graph, to which every kind of behaviour lowers.
+//!
+//! A run starts at [`Vag::start`]. At each node it checks the conditions, performs the control actions and
+//! then the effects, and leaves by the exit that the node's kind selects. A node without exits ends the run.
+
+use oclave_model::Name;
+use oclave_model::ir::{ClassId, Declared, Expr, OperationId, Place, Variable};
+pub use petgraph::graph::{EdgeIndex, NodeIndex};
+
+#[derive(Clone, Debug)]
+pub struct Vag {
+    pub name: Name,
+    pub kind: Kind,
+    /// Absent for a sketch.
+    pub context: Option<Context>,
+    /// The frame of every expression in the graph. When there is a context, slot 0 is the object under
+    /// test. The others start as null.
+    pub variables: Vec<Slot>,
+    /// How many small control values, such as a region's active state, the graph keeps. Each starts at 0.
+    pub registers: u32,
+    pub elements: Vec<Element>,
+    pub graph: petgraph::graph::DiGraph<Node, Edge>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Sequence,
+    Communication,
+    StateMachine,
+    Activity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Context {
+    pub class: ClassId,
+    pub operation: Option<OperationId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub name: Name,
+    pub declared: Declared,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Register(pub u32);
+
+/// A guard in words. Equal words are one condition, whose value a run remembers until [`Action::Forget`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Proposition(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ElementId(pub u32);
+
+/// Something that the user drew. Any number of nodes and edges may stand for it, and a run reaches it by
+/// passing one of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Element {
+    pub kind: ElementKind,
+    /// Made from its words and unique in its kind, so that obligation ids survive edits elsewhere.
+    pub key: Name,
+    /// Its words, without markup.
+    pub label: Name,
+    /// The state that contains a state, or the decision that a branch leaves.
+    pub parent: Option<ElementId>,
+    pub requirements: Vec<Name>,
+    /// From `'@allow`: a criterion or diagnostic code, and the reason.
+    pub waivers: Vec<(Name, Name)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ElementKind {
+    /// The diagram itself, which is always element 0.
+    Diagram,
+    /// A message, a reply or an activity's action.
+    Message,
+    Decision,
+    /// One outcome of a condition.
+    Branch,
+    State,
+    Transition,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub kind: NodeKind,
+    pub element: Option<ElementId>,
+    /// What must hold for the message to be sent.
+    pub conditions: Vec<Condition>,
+    /// The passing of arguments.
+    pub control: Vec<Action>,
+    /// What changes.
+    pub effect: Vec<Action>,
+    /// What a tester can observe here, in the diagram's words.
+    pub phrases: Vec<Name>,
+    /// In order; the builder fills it.
+    pub exits: Vec<EdgeIndex>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum NodeKind {
+    /// A control node with at most one exit: the start, a merge, the head of a loop or an end.
+    #[default]
+    Junction,
+    /// A message node: a call, a reply or an action. It has at most one exit.
+    Message,
+    /// Takes its first exit when the expression is true, and its second when it is false.
+    Decision(Expr),
+    /// Takes the exit whose position is the register's value.
+    Switch(Register),
+    /// The environment picks an exit. Each has a [`Guard::Assumed`].
+    Choice,
+    /// A step is over, the invariants hold, and the test may stop or pick an exit. Each has a
+    /// [`Guard::Stimulus`]. An endless loop needs one of these for its tests to end at.
+    Wait,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Edge {
+    pub guard: Guard,
+    pub element: Option<ElementId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Guard {
+    /// The node's kind decides.
+    #[default]
+    None,
+    Assumed(Assumption),
+    Stimulus(Stimulus),
+}
+
+/// A suite writes this as `assume "words"` or `assume not "words"`, which must tell a node's exits apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assumption {
+    pub words: Name,
+    pub sense: bool,
+    /// The exit is closed while the run remembers one of these with the other value.
+    pub implies: Vec<(Proposition, bool)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Stimulus {
+    /// `when "words"`, in a sketch. The words must tell a node's exits apart.
+    Words(Name),
+    /// The test calls `target`, and its arguments go to `parameters`. It is up to the test to meet the
+    /// operation's precondition.
+    Call { target: Variable, operation: OperationId, parameters: Vec<Variable> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Condition {
+    pub words: Name,
+    /// Gives a lifeline its object first, unless it has one.
+    pub binding: Option<(Variable, Expr)>,
+    pub test: Expr,
+    pub blame: Blame,
+}
+
+/// What it means when a condition is not true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blame {
+    /// The configuration is not one that the diagram describes.
+    Test,
+    /// There is no receiver to send to.
+    MissingLink,
+    MissingFlow,
+    OverlappingGuards,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Assign(Place, Expr),
+    /// Checks the precondition, and keeps the state for `@pre` until the matching `Return`.
+    Call(Call),
+    /// Ends the innermost call: applies its contract to whatever the messages under it did not write, and
+    /// checks the postcondition. `value` is the reply's expression. A call of an external class takes its
+    /// result from the test.
+    Return {
+        value: Option<Expr>,
+        result: Option<Variable>,
+    },
+    /// Ends the innermost call without its contract. If the test made that call, its step throws.
+    Throw(Name),
+    Create(Variable, ClassId),
+    Destroy(Expr),
+    /// Moves one element from the collection in `rest` to `element`.
+    Next {
+        element: Variable,
+        rest: Variable,
+    },
+    SetRegister(Register, u32),
+    CopyRegister {
+        to: Register,
+        from: Register,
+    },
+    EnterState(ElementId),
+    LeaveState(ElementId),
+    /// From here on, guards in words may have other values.
+    Forget,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Call {
+    pub receiver: Expr,
+    pub operation: OperationId,
+    pub arguments: Vec<Expr>,
+    /// Where the receiver keeps the arguments for the messages under this call, if it does.
+    pub parameters: Vec<Variable>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The test's own call: a precondition that fails is the test's fault, and the result is the step's.
+    Test,
+    /// An object calls itself, which no test observes.
+    Itself,
+    Other,
+    /// From another object, in an order that the model leaves free.
+    Concurrent,
+}
+
+impl ElementId {
+    pub const DIAGRAM: Self = Self(0);
+}
+
+impl Vag {
+    pub fn start(&self) -> NodeIndex {
+        NodeIndex::new(0)
+    }
+
+    pub fn is_sketch(&self) -> bool {
+        self.context.is_none()
+    }
+
+    pub fn element(&self, id: ElementId) -> &Element {
+        &self.elements[id.0 as usize]
+    }
+
+    pub fn elements_of(&self, kind: ElementKind) -> impl Iterator<Item = (ElementId, &Element)> {
+        (0..).map(ElementId).zip(&self.elements).filter(move |(_, element)| element.kind == kind)
+    }
+
+    pub fn source(&self, edge: EdgeIndex) -> NodeIndex {
+        self.graph.raw_edges()[edge.index()].source()
+    }
+
+    pub fn target(&self, edge: EdgeIndex) -> NodeIndex {
+        self.graph.raw_edges()[edge.index()].target()
+    }
+
+    /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.
+    fn content(&self) -> impl Eq + std::hash::Hash {
+        let nodes: Vec<_> = self.graph.node_weights().collect();
+        let edges: Vec<_> =
+            self.graph.raw_edges().iter().map(|edge| (edge.target(), &edge.weight)).collect();
+        (
+            &self.name,
+            self.kind,
+            self.context,
+            &self.variables,
+            self.registers,
+            &self.elements,
+            nodes,
+            edges,
+        )
+    }
+}
+
+impl PartialEq for Vag {
+    fn eq(&self, other: &Self) -> bool {
+        self.content() == other.content()
+    }
+}
+
+impl Eq for Vag {}
+
+impl std::hash::Hash for Vag {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.content().hash(state);
+    }
+}
+
+impl Node {
+    pub fn new(kind: NodeKind, element: Option<ElementId>) -> Self {
+        Self { kind, element, ..Self::default() }
+    }
+
+    /// A control node that only performs `actions`.
+    pub fn performing(actions: impl Into<Vec<Action>>) -> Self {
+        Self { effect: actions.into(), ..Self::default() }
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.control.iter().chain(&self.effect)
+    }
+}
