@@ -8,12 +8,16 @@ mod evaluator;
 mod library;
 mod limit;
 mod print;
+mod validate;
 mod value;
+mod violation;
 
 pub use collection::Collection;
 pub use configuration::{Configuration, Object, stored_properties};
 pub use create::{Loaded, is_data_type};
 pub use effects::{Choose, Effects, Location};
-pub use evaluator::Evaluator;
+pub use evaluator::{Blame, Evaluator};
 pub use limit::Limit;
+pub use validate::{Unchecked, Validator, has_multiplicity, out_of_range, validate};
 pub use value::{Data, ObjectId, Slot, Value};
+pub use violation::Violation;

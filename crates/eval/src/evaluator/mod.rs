@@ -1,5 +1,6 @@
 //! Computes OCL expressions over a configuration.
 
+mod blame;
 mod builtins;
 mod features;
 mod iterate;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 
 use oclave_model::Name;
 use oclave_model::ir::{ClassId, CollectionKind, Expr, ExprKind, Model, Part, Type};
+
+pub use blame::Blame;
 
 use crate::limit::{Budget, SIZE};
 use crate::{Configuration, Data, Limit, Slot, Value, library};
