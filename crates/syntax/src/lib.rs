@@ -7,6 +7,7 @@ pub mod diagram;
 mod error;
 mod format;
 pub mod markup;
+pub mod ocl;
 pub mod preprocess;
 mod span;
 
