@@ -1,1 +1,3 @@
 //! Suites, graphs and reports as text.
+
+pub mod diagnostics;

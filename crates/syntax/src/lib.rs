@@ -6,6 +6,7 @@ mod blocks;
 pub mod diagram;
 mod error;
 mod format;
+mod lines;
 pub mod markup;
 pub mod ocl;
 pub mod preprocess;
@@ -14,6 +15,7 @@ mod span;
 pub use blocks::{Block, FileKind, blocks, file_directives};
 pub use error::SyntaxError;
 pub use format::format;
+pub use lines::Lines;
 pub use preprocess::preprocess;
 pub use text_size::{TextRange, TextSize};
 

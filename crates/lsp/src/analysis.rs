@@ -1,0 +1,113 @@
+//! The thread that owns the state, and the queues to and from it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+
+use tokio::sync::{mpsc as async_mpsc, oneshot};
+use tower_lsp_server::Client;
+use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp_server::ls_types::{MessageType, PublishDiagnosticsParams};
+
+use crate::state::State;
+
+type Job = Box<dyn FnOnce(&mut State) + Send>;
+
+const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
+
+/// What the server tells the editor unasked.
+pub(crate) enum Notice {
+    Diagnostics(PublishDiagnosticsParams),
+    Message(MessageType, String),
+    RefreshLenses,
+}
+
+#[derive(Clone)]
+pub(crate) struct Analysis {
+    jobs: mpsc::Sender<Job>,
+}
+
+impl Analysis {
+    pub(crate) fn start(client: Client) -> Self {
+        let (jobs, queue) = mpsc::channel();
+        let (outbox, notices) = async_mpsc::unbounded_channel();
+        tokio::spawn(deliver(notices, client));
+        oclave_ide::spawn("analysis", move || work(State::new(outbox), &queue));
+        Self { jobs }
+    }
+
+    pub(crate) fn tell(&self, job: impl FnOnce(&mut State) + Send + 'static) {
+        // The thread outlives every sender.
+        let _ = self.jobs.send(Box::new(job));
+    }
+
+    /// Queues the question at once, not when the future is first polled.
+    pub(crate) fn ask<T, F>(&self, question: F) -> impl Future<Output = Result<T>> + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&mut State) -> Result<T> + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        self.tell(move |state| {
+            // A cancelled request has dropped its end.
+            if !reply.is_closed() {
+                let _ = reply.send(question(state));
+            }
+        });
+        async { answer.await.unwrap_or_else(|_| Err(panicked())) }
+    }
+}
+
+/// An error that the editor shows to the user.
+pub(crate) fn refusal(message: impl ToString) -> Error {
+    Error { code: REQUEST_FAILED, message: message.to_string().into(), data: None }
+}
+
+pub(crate) fn panicked() -> Error {
+    let message = "oclave has a bug here; its log has the details".into();
+    Error { code: ErrorCode::InternalError, message, data: None }
+}
+
+/// The panic hook has logged a panic by the time this returns `None`.
+pub(crate) fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
+}
+
+fn work(mut state: State, queue: &mpsc::Receiver<Job>) {
+    while let Ok(first) = queue.recv() {
+        // Keystrokes that have piled up are checked once.
+        for job in std::iter::once(first).chain(queue.try_iter()) {
+            surviving(|| job(&mut state));
+        }
+        state.publish();
+    }
+}
+
+async fn deliver(mut notices: async_mpsc::UnboundedReceiver<Notice>, client: Client) {
+    while let Some(notice) = notices.recv().await {
+        match notice {
+            Notice::Diagnostics(PublishDiagnosticsParams { uri, diagnostics, version }) => {
+                client.publish_diagnostics(uri, diagnostics, version).await;
+            }
+            Notice::Message(kind, text) => client.show_message(kind, text).await,
+            Notice::RefreshLenses => {
+                let client = client.clone();
+                tokio::spawn(async move { client.code_lens_refresh().await });
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_is_an_error_reply_and_the_next_request_is_answered() {
+        let (service, _socket) = tower_lsp_server::LspService::new(|client| {
+            crate::backend::Backend::new(client, Default::default())
+        });
+        let analysis = &service.inner().analysis;
+        assert_eq!(analysis.ask::<(), _>(|_| panic!("on purpose")).await, Err(panicked()));
+        assert_eq!(analysis.ask(|_| Ok(1)).await, Ok(1));
+    }
+}

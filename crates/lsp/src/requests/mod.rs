@@ -1,0 +1,8 @@
+//! One file for each request. A handler runs on the analysis thread and turns `ide`'s answer into the
+//! protocol's types.
+
+mod code_actions;
+mod formatting;
+
+pub(crate) use code_actions::code_actions;
+pub(crate) use formatting::formatting;

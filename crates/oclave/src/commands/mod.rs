@@ -1,0 +1,33 @@
+//! One file for each command.
+
+mod check;
+mod fmt;
+
+use crate::outcome::{Failure, Outcome};
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Check(check::Check),
+    Fmt(fmt::Fmt),
+    /// Serve the Language Server Protocol on standard input and output
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Outcome {
+        match self {
+            Command::Check(command) => command.run(),
+            Command::Fmt(command) => command.run(),
+            Command::Lsp { .. } => match oclave_lsp::serve()? {
+                oclave_lsp::Ending::AfterShutdown => Ok(()),
+                oclave_lsp::Ending::Abrupt => {
+                    Err(Failure::Model("the editor left without a `shutdown` request".into()))
+                }
+            },
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! End to end: the real binary, editors and test runners. `scripts/test` puts the tools on `PATH`.
+
+mod check;
+mod harness;
+mod server;
