@@ -1,6 +1,13 @@
 //! Symbolic semantics: OCL and graphs to Z3, in worker processes.
+//!
+//! A `Question` states goals with an `Encoder`, and `search` answers them with a `Solver`.
 
-#[test]
-fn links_a_recent_z3() {
-    assert!(!z3::full_version().contains("4.8."), "{}", z3::full_version());
-}
+mod encode;
+mod search;
+mod solver;
+mod term;
+
+pub use encode::{Choice, Encoder, Run, State, Symbolic};
+pub use search::{Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, search};
+pub use solver::{Cancellation, Solver, serve};
+pub use term::{Sort, Term, Terms};
