@@ -104,6 +104,11 @@ impl Builder {
         branch
     }
 
+    /// Shows the elements from `first` on at `range`, for those that stand in another text.
+    pub(crate) fn move_elements(&mut self, first: usize, range: TextRange) {
+        self.ranges[first..].fill(range);
+    }
+
     pub(crate) fn element_mut(&mut self, id: ElementId) -> &mut Element {
         &mut self.vag.elements[id.0 as usize]
     }

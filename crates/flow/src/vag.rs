@@ -4,7 +4,7 @@
 //! then the effects, and leaves by the exit that the node's kind selects. A node without exits ends the run.
 
 use oclave_model::Name;
-use oclave_model::ir::{ClassId, Declared, Expr, OperationId, Place, Variable};
+use oclave_model::ir::{ClassId, Declared, Expr, Multiplicity, OperationId, Place, Variable};
 pub use petgraph::graph::{EdgeIndex, NodeIndex};
 
 #[derive(Clone, Debug)]
@@ -102,6 +102,8 @@ pub enum NodeKind {
     /// A control node with at most one exit: the start, a merge, the head of a loop or an end.
     #[default]
     Junction,
+    /// The head of a loop that states how many rounds it makes. It has one exit.
+    Loop(Multiplicity),
     /// A message node: a call, a reply or an action. It has at most one exit.
     Message,
     /// Takes its first exit when the expression is true, and its second when it is false.
@@ -151,7 +153,7 @@ pub enum Stimulus {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     pub words: Name,
-    /// Gives a lifeline its object first, unless it has one.
+    /// Gives a lifeline its object first.
     pub binding: Option<(Variable, Expr)>,
     pub test: Expr,
     pub blame: Blame,
@@ -174,12 +176,8 @@ pub enum Action {
     /// Checks the precondition, and keeps the state for `@pre` until the matching `Return`.
     Call(Call),
     /// Ends the innermost call: applies its contract to whatever the messages under it did not write, and
-    /// checks the postcondition. `value` is the reply's expression. A call of an external class takes its
-    /// result from the test.
-    Return {
-        value: Option<Expr>,
-        result: Option<Variable>,
-    },
+    /// checks the postcondition. A call of an external class takes its result from the test.
+    Return(Return),
     /// Ends the innermost call without its contract. If the test made that call, its step throws.
     Throw(Name),
     Create(Variable, ClassId),
@@ -208,6 +206,24 @@ pub struct Call {
     /// Where the receiver keeps the arguments for the messages under this call, if it does.
     pub parameters: Vec<Variable>,
     pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Return {
+    pub reply: Reply,
+    /// Where the result goes, if anything needs it.
+    pub result: Option<Variable>,
+    /// The receiver's name and the operation, to show the effect by.
+    pub of: (Name, OperationId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Reply {
+    Value(Expr),
+    /// The contract gives the result, or else the model leaves it open.
+    Unstated,
+    /// Another path states the result, so this one misses a flow unless the contract gives it.
+    Omitted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

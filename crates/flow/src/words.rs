@@ -62,6 +62,9 @@ pub(crate) fn guard_words(label: &str) -> String {
     }
 }
 
+/// How the words for a branch without a guard begin.
+pub(crate) const UNLABELLED: &str = "the branch with";
+
 /// Words that only mean something next to the message before them, and so are a new condition each time.
 const RELATIVE_WORDS: [&str; 16] = [
     "",
@@ -102,7 +105,8 @@ pub(crate) fn proposition_of(words: &str) -> Option<(String, bool)> {
         }
     }
     let text: String = text.replace("==", "=").split_whitespace().collect();
-    (!RELATIVE_WORDS.contains(&text.as_str())).then_some((text, sense))
+    let is_relative = RELATIVE_WORDS.contains(&text.as_str()) || words.starts_with(UNLABELLED);
+    (!is_relative).then_some((text, sense))
 }
 
 #[cfg(test)]

@@ -1,0 +1,77 @@
+//! The queries that turn a diagram into its graph.
+
+use std::sync::Arc;
+
+use oclave_model::{Db, Diagram, Severity, Sink, TextRange, parsed, scope};
+use oclave_syntax::diagram::Body;
+
+use crate::source::Source;
+use crate::{Context, ElementId, Vag, interaction};
+
+/// A behaviour's graph, and everything about it that has a position in the diagram's text.
+pub struct Lowered {
+    pub vag: Arc<Vag>,
+    ranges: Vec<TextRange>,
+    pub sink: Sink,
+    /// The diagram has an error, so its graph may not mean what its author does.
+    pub has_errors: bool,
+}
+
+impl Lowered {
+    pub fn range(&self, element: ElementId) -> TextRange {
+        self.ranges[element.0 as usize]
+    }
+}
+
+/// `None` for a diagram that shows no behaviour.
+#[salsa::tracked(no_eq, returns(as_ref))]
+pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
+    // Asked first, so that an edit to a class diagram ends here.
+    if !is_behaviour(db, diagram) {
+        return None;
+    }
+    let context = match oclave_model::context(db, diagram) {
+        oclave_model::Context::Sketch => None,
+        oclave_model::Context::Unresolved => return None,
+        oclave_model::Context::Class(class) => Some(Context { class, operation: None }),
+        oclave_model::Context::Operation(class, operation) => {
+            Some(Context { class, operation: Some(operation) })
+        }
+    };
+    let parsed = parsed(db, diagram);
+    let classes = scope(db, diagram.file(db));
+    let source = Source { db, diagram, parsed, context, classes: &classes };
+    let builder = match &parsed.tree.body {
+        Body::Sequence(sequence) => interaction::lower_sequence(source, sequence),
+        Body::Class(structure) => interaction::lower_communication(source, structure),
+        _ => return None,
+    };
+    let (vag, ranges, mut sink) = builder.finish();
+    // Text that lies on several paths is checked on each.
+    sink.diagnostics.sort_by_key(|found| (found.range.start(), found.code));
+    sink.diagnostics.dedup_by_key(|found| (found.range, found.code));
+    sink.references.sort_by_key(|reference| reference.range.start());
+    sink.references.dedup_by_key(|reference| reference.range);
+    let has_errors = sink.diagnostics.iter().any(|found| found.severity == Severity::Error)
+        || !parsed.tree.errors.is_empty() && !parsed.is_incomplete;
+    Some(Lowered { vag: Arc::new(vag), ranges, sink, has_errors })
+}
+
+#[salsa::tracked(returns(copy))]
+fn is_behaviour<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> bool {
+    let tree = &parsed(db, diagram).tree;
+    match &tree.body {
+        Body::Sequence(_) | Body::State(_) | Body::Activity(_) => true,
+        Body::Class(structure) => {
+            tree.directives_named("context").next().is_some()
+                || oclave_model::has_numbered_messages(structure)
+        }
+        Body::UseCase(_) | Body::Other(_) => false,
+    }
+}
+
+/// The graph alone. An edit that only moves text leaves it, and all that is computed from it, as it was.
+#[salsa::tracked(returns(as_ref))]
+pub fn graph_of<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Arc<Vag>> {
+    lowered(db, diagram).map(|lowered| lowered.vag.clone())
+}
