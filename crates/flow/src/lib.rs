@@ -1,8 +1,10 @@
 //! Every behaviour as one Variable Assignment Graph.
 
+mod activity;
 mod builder;
 mod interaction;
 mod lower;
+mod machine;
 mod source;
 mod vag;
 mod words;

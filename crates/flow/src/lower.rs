@@ -6,7 +6,7 @@ use oclave_model::{Db, Diagram, Severity, Sink, TextRange, parsed, scope};
 use oclave_syntax::diagram::Body;
 
 use crate::source::Source;
-use crate::{Context, ElementId, Vag, interaction};
+use crate::{Context, ElementId, Vag, activity, interaction, machine};
 
 /// A behaviour's graph, and everything about it that has a position in the diagram's text.
 pub struct Lowered {
@@ -44,7 +44,9 @@ pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     let builder = match &parsed.tree.body {
         Body::Sequence(sequence) => interaction::lower_sequence(source, sequence),
         Body::Class(structure) => interaction::lower_communication(source, structure),
-        _ => return None,
+        Body::State(states) => machine::lower(source, states),
+        Body::Activity(steps) => activity::lower(source, steps),
+        Body::UseCase(_) | Body::Other(_) => return None,
     };
     let (vag, ranges, mut sink) = builder.finish();
     // Text that lies on several paths is checked on each.

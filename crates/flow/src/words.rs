@@ -66,8 +66,9 @@ pub(crate) fn guard_words(label: &str) -> String {
 pub(crate) const UNLABELLED: &str = "the branch with";
 
 /// Words that only mean something next to the message before them, and so are a new condition each time.
-const RELATIVE_WORDS: [&str; 16] = [
+const RELATIVE_WORDS: [&str; 17] = [
     "",
+    "xor",
     "yes",
     "no",
     "true",

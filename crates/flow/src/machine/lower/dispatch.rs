@@ -1,0 +1,140 @@
+//! Waits for an event, and offers it to the active states from the inside out.
+
+use itertools::Itertools;
+use oclave_model::ir::Expr;
+use petgraph::visit::Dfs;
+
+use super::{Goal, Lowering, Memory};
+use crate::machine::chart::*;
+use crate::vag::{Blame, Condition, Guard, Node, NodeIndex, NodeKind};
+
+impl Lowering<'_> {
+    /// The transitions from `vertex` on `event`, or on completion.
+    pub(super) fn enabled_by(&self, vertex: VertexId, event: Option<EventId>) -> Vec<TransitionId> {
+        let outgoing = self.chart.vertices[vertex].outgoing.iter().copied();
+        let matches =
+            |events: &[EventId]| event.map_or(events.is_empty(), |it| events.contains(&it));
+        outgoing.filter(|&id| matches(&self.chart.transitions[id].events)).collect()
+    }
+
+    /// Takes one of `transitions`, and gives where it arrives if no guard holds.
+    pub(super) fn fire_one(
+        &mut self,
+        at: NodeIndex,
+        transitions: &[TransitionId],
+        may_fail: bool,
+    ) -> Option<NodeIndex> {
+        let outcomes = self.decide(at, transitions, may_fail);
+        outcomes.taken.into_iter().for_each(|(id, at)| self.go(at, Goal::Fire(id)));
+        outcomes.none
+    }
+
+    /// Takes a completion transition of a state outside any cluster.
+    pub(super) fn complete(&mut self, at: NodeIndex, state: VertexId) -> Option<NodeIndex> {
+        self.fire_one(at, &self.enabled_by(state, None), false)
+    }
+
+    /// Leaves a pseudostate, where the machine cannot stay.
+    pub(super) fn branch(&mut self, at: NodeIndex, id: VertexId) {
+        let vertex = &self.chart.vertices[id];
+        let Some(stuck) = self.fire_one(at, &vertex.outgoing, false) else { return };
+        if self.builder.vag().is_sketch() {
+            return self.wait(stuck, id);
+        }
+        let words = format!("no transition from `{}` is enabled", vertex.words).into();
+        let test = Expr::boolean(false);
+        let conditions = vec![Condition { words, binding: None, test, blame: Blame::MissingFlow }];
+        let element = self.decision_of(&vertex.outgoing);
+        self.builder.then(stuck, Node { conditions, element, ..Node::default() });
+    }
+
+    pub(super) fn settle(&mut self, at: NodeIndex, state: VertexId) {
+        let Some(at) = self.descend(at, state, Goal::Settle) else { return };
+        match self.change.filter(|change| self.events_at(state).contains(change)) {
+            Some(change) => self.go(at, Goal::Offer(state, change)),
+            None => self.go(at, Goal::Rest(state)),
+        }
+    }
+
+    pub(super) fn rest(&mut self, at: NodeIndex, state: VertexId) {
+        let Some(at) = self.descend(at, state, Goal::Rest) else { return };
+        let is_end = self.chart.vertices[state].kind == VertexKind::Final
+            && self.chart.parent(state).is_none();
+        if is_end && self.builder.vag().is_sketch() && self.chart.vertices[state].element.is_none()
+        {
+            self.builder.node_mut(at).phrases.push("the final state is reached".into());
+        }
+        self.wait(at, state);
+    }
+
+    /// Hands on to the active substate, unless `state` is a leaf or a cluster.
+    fn descend(
+        &mut self,
+        at: NodeIndex,
+        state: VertexId,
+        goal: fn(VertexId) -> Goal,
+    ) -> Option<NodeIndex> {
+        let &[region] = &self.chart.vertices[state].regions[..] else { return Some(at) };
+        let (_, states) = self.by_active(at, region);
+        states.into_iter().for_each(|(inner, at)| self.go(at, goal(inner)));
+        None
+    }
+
+    /// The events that something may handle while a leaf or a cluster is active.
+    fn events_at(&self, state: VertexId) -> Vec<EventId> {
+        let around = self.chart.lineage(state).skip(1).flat_map(|outer| self.chart.outgoing(outer));
+        let around = around.flat_map(|transition| &transition.events);
+        self.inner_events[state].iter().chain(around).copied().unique().collect()
+    }
+
+    pub(super) fn wait(&mut self, at: NodeIndex, state: VertexId) {
+        let wait = self.builder.add(Node::new(NodeKind::Wait, None));
+        self.rests.push((at, wait));
+        for event in self.events_at(state) {
+            let Event::Outside { stimulus, arrival } = &self.chart.events[event] else { continue };
+            let mut arrival = Node::clone(arrival);
+            if self.chart.departure.is_some() {
+                arrival.effect.push(self.setting(Memory::Started, 1));
+            }
+            let at = self.builder.exit(wait, Guard::Stimulus(stimulus.clone()), None);
+            *self.builder.node_mut(at) = arrival;
+            self.go(at, Goal::Offer(state, event));
+        }
+    }
+
+    pub(super) fn offer(&mut self, mut at: NodeIndex, state: VertexId, event: EventId) {
+        let chart = self.chart;
+        if chart.vertices[state].is_orthogonal() {
+            let stabilize = self.node_of(Goal::Stabilize(state));
+            at = self.select_inside(at, state, event, stabilize);
+        }
+        let mut around = chart.lineage(state).skip(1);
+        let outer = around.find(|&outer| !self.enabled_by(outer, Some(event)).is_empty());
+        let transitions = self.enabled_by(state, Some(event));
+        let Some(at) = self.fire_one(at, &transitions, outer.is_some()) else { return };
+        match outer {
+            Some(outer) => self.go(at, Goal::Offer(outer, event)),
+            None if !chart.vertices[state].is_state() => self.go(at, Goal::Pass(state)),
+            None if Some(event) == self.change => self.go(at, Goal::Rest(state)),
+            None => self.go(at, Goal::Settle(state)),
+        }
+    }
+
+    /// The test's call returns just before each wait, except when the machine has only just started.
+    pub(super) fn end_steps(&mut self) {
+        let graph = &self.builder.vag().graph;
+        let mut first_step = Dfs::new(graph, self.builder.start());
+        while first_step.next(graph).is_some() {}
+        for (mut at, wait) in std::mem::take(&mut self.rests) {
+            if let Some(departure) = &self.chart.departure {
+                if first_step.discovered.contains(at.index()) {
+                    let [first, later] = self.flag(at, Memory::Started);
+                    self.jump(first, wait);
+                    at = later;
+                }
+                at = self.builder.then(at, departure.clone());
+            }
+            self.jump(at, wait);
+        }
+    }
+}
