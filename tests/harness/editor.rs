@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -16,12 +16,16 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub(crate) struct Editor<'a> {
     project: &'a Project,
     server: Child,
-    incoming: Receiver<Vec<u8>>,
-    /// The server's notifications and requests that no one has waited for yet.
-    unread: VecDeque<Value>,
+    incoming: Receiver<(Instant, Vec<u8>)>,
+    /// The server's messages that no one has waited for yet, and when each came.
+    unread: VecDeque<(Instant, Value)>,
     /// The version and text of each open file, by URI.
     buffers: BTreeMap<String, (i64, String)>,
     last_id: i64,
+    /// When the last message started on its way to the server.
+    pub(crate) last_sent: Instant,
+    /// When the message that was last waited for had been read, and not yet parsed.
+    pub(crate) arrival: Instant,
 }
 
 impl<'a> Editor<'a> {
@@ -32,10 +36,13 @@ impl<'a> Editor<'a> {
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, incoming) = mpsc::channel();
         std::thread::spawn(move || {
-            std::iter::from_fn(|| read_frame(&mut output)).try_for_each(|body| sender.send(body))
+            std::iter::from_fn(|| read_frame(&mut output))
+                .try_for_each(|body| sender.send((Instant::now(), body)))
         });
         let (unread, buffers) = Default::default();
-        let mut editor = Self { project, server, incoming, unread, buffers, last_id: 0 };
+        let [last_sent, arrival] = [Instant::now(); 2];
+        let mut editor =
+            Self { project, server, incoming, unread, buffers, last_id: 0, last_sent, arrival };
         let workspace = json!({
             "applyEdit": true,
             "workspaceEdit": { "documentChanges": true, "resourceOperations": ["create"] },
@@ -128,10 +135,16 @@ impl<'a> Editor<'a> {
 
     /// The parameters of the next message with this method that `accepts` them.
     pub(crate) fn wait_for(&mut self, method: &str, accepts: impl Fn(&Value) -> bool) -> Value {
+        self.take(|message| message["method"] == method && accepts(&message["params"]))["params"]
+            .take()
+    }
+
+    fn take(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let is_wanted = |it: &Value| it["method"] == method && accepts(&it["params"]);
-            if let Some(index) = self.unread.iter().position(is_wanted) {
-                return self.unread.remove(index).unwrap()["params"].take();
+            if let Some(index) = self.unread.iter().position(|(_, message)| is_wanted(message)) {
+                let message;
+                (self.arrival, message) = self.unread.remove(index).unwrap();
+                return message;
             }
             self.receive();
         }
@@ -144,9 +157,19 @@ impl<'a> Editor<'a> {
 
     /// The result, or the error's message.
     pub(crate) fn request(&mut self, method: &str, parameters: Value) -> Result<Value, String> {
+        let id = self.ask(method, parameters);
+        self.answer(id)
+    }
+
+    /// Sends a request without waiting, and gives its id.
+    pub(crate) fn ask(&mut self, method: &str, parameters: Value) -> i64 {
         self.last_id += 1;
         self.send(json!({ "id": self.last_id, "method": method, "params": parameters }));
-        let mut reply = std::iter::repeat_with(|| self.receive()).flatten().next().unwrap();
+        self.last_id
+    }
+
+    pub(crate) fn answer(&mut self, id: i64) -> Result<Value, String> {
+        let mut reply = self.take(|message| message["id"] == id && message["method"].is_null());
         match reply["error"]["message"].as_str() {
             Some(message) => Err(message.into()),
             None => Ok(reply["result"].take()),
@@ -169,21 +192,20 @@ impl<'a> Editor<'a> {
         message.as_object_mut().unwrap().retain(|key, value| key != "params" || !value.is_null());
         let body = message.to_string();
         let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
+        self.last_sent = Instant::now();
         self.server.stdin.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
     }
 
-    /// Reads one message. Gives it if it is a reply; else answers it if need be, and keeps it.
-    fn receive(&mut self) -> Option<Value> {
-        let body = self.incoming.recv_timeout(PATIENCE).expect("the server is silent");
+    /// Reads one message. It answers a request at once.
+    fn receive(&mut self) {
+        let (arrival, body) = self.incoming.recv_timeout(PATIENCE).expect("the server is silent");
         let message: Value = serde_json::from_slice(&body).unwrap();
-        let Some(method) = message["method"].as_str() else { return Some(message) };
-        if let Some(id) = message.get("id") {
+        if let (Some(method), Some(id)) = (message["method"].as_str(), message.get("id")) {
             let is_edit = method == "workspace/applyEdit";
             let result = is_edit.then(|| self.apply(&message["params"]["edit"]));
             self.send(json!({ "id": id, "result": result }));
         }
-        self.unread.push_back(message);
-        None
+        self.unread.push_back((arrival, message));
     }
 
     /// As real editors do, it opens the files that it changes, and saves none.

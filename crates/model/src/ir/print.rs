@@ -15,7 +15,16 @@ const POSTFIX: u8 = 10;
 impl Expr {
     /// Leaves out `self.` before a property or query.
     pub fn display<'a>(&'a self, classes: &'a dyn Classes) -> impl Display + 'a {
-        fmt::from_fn(move |out| Printer { classes, out }.operand(self, LOOSEST))
+        self.display_on(classes, "self")
+    }
+
+    /// Writes `object` for `self`.
+    pub fn display_on<'a>(
+        &'a self,
+        classes: &'a dyn Classes,
+        object: &'a str,
+    ) -> impl Display + 'a {
+        fmt::from_fn(move |out| Printer { classes, object, out }.operand(self, LOOSEST))
     }
 }
 
@@ -146,6 +155,7 @@ fn precedence(expr: &Expr) -> u8 {
 
 struct Printer<'a, 'f> {
     classes: &'a dyn Classes,
+    object: &'a str,
     out: &'a mut Formatter<'f>,
 }
 
@@ -164,6 +174,9 @@ impl Printer<'_, '_> {
         let pre = |at_pre: &bool| if *at_pre { "@pre" } else { "" };
         match &expr.kind {
             ExprKind::Literal(literal) => literal.display(classes).fmt(self.out),
+            ExprKind::Variable(variable) if variable.name == "self" => {
+                self.out.write_str(self.object)
+            }
             ExprKind::Variable(variable) | ExprKind::Local(variable) => {
                 self.out.write_str(&variable.name)
             }
@@ -230,7 +243,9 @@ impl Printer<'_, '_> {
     fn receiver(&mut self, source: Option<&Expr>, class: &str) -> fmt::Result {
         match source {
             None => write!(self.out, "{class}::"),
-            Some(Expr { kind: ExprKind::Variable(variable), .. }) if variable.name == "self" => {
+            Some(Expr { kind: ExprKind::Variable(variable), .. })
+                if variable.name == "self" && self.object == "self" =>
+            {
                 Ok(())
             }
             Some(source) => {

@@ -15,6 +15,9 @@ pub(crate) enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Answer the problems that another oclave process sends
+    #[command(hide = true)]
+    Worker,
 }
 
 impl Command {
@@ -28,6 +31,7 @@ impl Command {
                     Err(Failure::Model("the editor left without a `shutdown` request".into()))
                 }
             },
+            Command::Worker => Ok(oclave_solve::serve()?),
         }
     }
 }
