@@ -131,6 +131,10 @@ impl Search<'_> {
         }
         let round = Round::new(encoder, goals, posed.observations);
         let [objects, extras] = encoder.sparseness();
+        let mut preferences = vec![posed.preferences];
+        if !posed.is_rough {
+            preferences.extend([objects, extras, encoder.taste.values(terms)]);
+        }
         let wishes = Wishes {
             priorities: encoder
                 .doubts
@@ -140,7 +144,7 @@ impl Search<'_> {
                 .collect(),
             // One false witness should not spoil several goals again.
             packs: posed.packs && !self.has_false_witness,
-            preferences: vec![posed.preferences, objects, extras, encoder.taste.values(terms)],
+            preferences,
             observed: round.observed.clone(),
         };
         let problem = Problem {

@@ -41,6 +41,8 @@ pub struct Posed {
     pub priorities: Vec<Term>,
     /// Wishes that count for less than that, and for more than being small and readable.
     pub preferences: Vec<Term>,
+    /// No one will read the witnesses, so they need not be small or readable.
+    pub is_rough: bool,
     pub observations: Vec<Observation>,
 }
 

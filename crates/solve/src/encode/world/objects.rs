@@ -33,6 +33,12 @@ impl Encoder<'_> {
         self.instances_of(class, state).map_or(Symbolic::UNKNOWN, Symbolic::from)
     }
 
+    /// Whether there is an object of exactly this concrete class.
+    pub fn has_own_instance(&mut self, class: ClassId, state: State) -> Term {
+        let Some(items) = self.own_instances(class, state) else { return self.any_truth() };
+        self.terms.not(Collection::of(CollectionKind::Set, items).is_empty(self.terms))
+    }
+
     /// Whether the value is an object of exactly this class.
     pub fn is_type_of(&self, value: &Symbolic, class: ClassId) -> Term {
         self.is_among(value, &[class])
