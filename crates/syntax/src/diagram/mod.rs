@@ -1,5 +1,9 @@
 //! The statements of one diagram.
 
+pub(crate) mod lex;
+pub(crate) mod lines;
+pub(crate) mod read;
+mod statement;
 mod tree;
 
 pub use tree::*;
@@ -8,14 +12,6 @@ pub use tree::*;
 pub const MAX_NESTING: usize = 64;
 
 /// Reads one preprocessed diagram, with or without its `@startuml` and `@enduml` lines.
-pub fn parse(_text: &str) -> Diagram {
-    Diagram {
-        body: Body::Other("unread".into()),
-        title: None,
-        notes: Vec::new(),
-        comments: Vec::new(),
-        directives: Vec::new(),
-        errors: Vec::new(),
-        not_understood: Vec::new(),
-    }
+pub fn parse(text: &str) -> Diagram {
+    read::infer(text, None)
 }

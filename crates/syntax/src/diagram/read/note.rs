@@ -1,0 +1,105 @@
+//! Notes, in every language.
+
+use super::Language;
+use super::fault::{Fault, Outcome};
+use super::reader::{Reader, Shape, Terminator};
+use crate::TextRange;
+use crate::diagram::lex::{Cursor, Mode, Names};
+use crate::diagram::statement::{Ending, Placement, Side, Statement};
+use crate::diagram::{Note, NoteIndex, NoteTarget};
+
+const END_NOTE: Terminator = Terminator {
+    name: "end note",
+    accepts: |line| Cursor::new(line).is_phrase(&["end note", "end hnote", "end rnote"]),
+};
+
+/// Reads the note whose keyword ends at `cursor`. `last_link` is what `note on link` would be on.
+pub(super) fn read<'a>(
+    reader: &mut Reader<'a>,
+    line: &'a str,
+    cursor: Cursor<'a>,
+    last_link: Option<TextRange>,
+) -> Outcome<'a, NoteIndex> {
+    let names = match reader.language {
+        Language::Sequence => Names::Participant,
+        Language::Class => Names::Class,
+        Language::Description => Names::Element,
+        Language::State | Language::Activity | Language::LegacyActivity => Names::State,
+    };
+    let Statement::Note(note) = reader.parse(Mode::Note(names), cursor.after_space().rest)? else {
+        return Err(Fault::Unknown);
+    };
+    let is_allowed = is_allowed(&note.placement, reader.language);
+    let can_have_braces = is_allowed
+        && matches!(note.placement, Placement::Previous(_) | Placement::Beside { .. })
+        && matches!(reader.language, Language::Class | Language::Description | Language::State);
+    let (body, closed) = match (&note.placement, note.ending) {
+        (Placement::Named { text: Some(text), .. }, Ending::None) => (*text, Ok(())),
+        (Placement::Named { .. }, Ending::Label(_)) => return Err(Fault::Unknown),
+        (_, Ending::Label(text)) => (text, Ok(())),
+        (_, Ending::Open) if can_have_braces => {
+            reader.text_until(line, Terminator::BRACE, Shape::Block)
+        }
+        (_, Ending::None) => reader.text_until(line, END_NOTE, Shape::Block),
+        _ => return Err(Fault::Unknown),
+    };
+    if !is_allowed {
+        let message = format!("a note cannot be placed like this in {}", reader.language.noun());
+        let example = match reader.language {
+            Language::Activity | Language::LegacyActivity => "note right",
+            _ => "note right of A",
+        };
+        return Err(Fault::misplaced(message, format!("The usual form is `{example}`.")));
+    }
+    let alias = if let Placement::Named { alias, .. } = note.placement {
+        Some(reader.text(alias))
+    } else {
+        None
+    };
+    let target = match note.placement {
+        Placement::Unstated | Placement::Previous(_) => NoteTarget::Previous,
+        Placement::Beside { target, member, .. } => beside(reader, target, member),
+        Placement::Over(names) if !names.is_empty() => NoteTarget::Elements(reader.texts(&names)),
+        Placement::Over(_) | Placement::Named { .. } => NoteTarget::Floating,
+        Placement::OnLink => NoteTarget::Link(last_link.ok_or_else(|| {
+            Fault::misplaced(
+                "there is no link before this note",
+                "Move the note to just after its link.",
+            )
+        })?),
+    };
+    reader.notes.push(Note {
+        range: reader.range_onward(line),
+        target,
+        alias,
+        body: reader.range(body),
+    });
+    closed.map(|()| reader.notes.len() - 1)
+}
+
+fn is_allowed(placement: &Placement, language: Language) -> bool {
+    match (language, placement) {
+        (Language::Sequence, Placement::Beside { side, .. }) => *side == Side::LeftOrRight,
+        (Language::Sequence, Placement::Over(names)) => names.len() <= 2,
+        (Language::Activity, _) => {
+            matches!(placement, Placement::Unstated | Placement::Previous(Side::LeftOrRight))
+        }
+        (_, Placement::Previous(_)) => true,
+        (Language::Sequence, _) | (_, Placement::Unstated | Placement::Over(_)) => false,
+        (_, Placement::OnLink) => true,
+        (Language::LegacyActivity, _) => false,
+        (_, Placement::Beside { has_of, .. }) => *has_of,
+        (_, Placement::Named { .. }) => true,
+    }
+}
+
+fn beside(reader: &Reader, target: &str, member: Option<&str>) -> NoteTarget {
+    let scope = target[..target.find('(').unwrap_or(target.len())].rfind("::");
+    let is_quoted = reader.source[usize::from(reader.range(target).end())..].starts_with('"');
+    let (owner, member) = match (member, scope) {
+        (Some(member), _) => (target, member),
+        (None, Some(scope)) if !is_quoted => (&target[..scope], &target[scope + 2..]),
+        _ => return NoteTarget::Elements(vec![reader.text(target)]),
+    };
+    NoteTarget::Member { owner: reader.text(owner), member: reader.text(member) }
+}
