@@ -35,23 +35,10 @@ impl Lowering<'_> {
     }
 
     fn block(&mut self, mut at: At, statements: &[Statement]) -> At {
-        let mut is_detached = false;
         for (index, statement) in statements.iter().enumerate() {
             let next = statements[index + 1..].iter().find(|next| !is_decoration(next));
             let is_jump = next.is_some_and(|next| next.kind == StatementKind::Detach);
-            // What follows `detach` is drawn as a flow of its own.
-            if is_detached && !is_decoration(statement) {
-                is_detached = false;
-                if at.is_none()
-                    && !matches!(
-                        statement.kind,
-                        StatementKind::Connector(_) | StatementKind::Label(_)
-                    )
-                {
-                    at = Some(self.entry());
-                }
-            }
-            is_detached |= statement.kind == StatementKind::Detach;
+            at = self.after_detach(at, statement);
             at = match &statement.kind {
                 StatementKind::Connector(name) if is_jump && at.is_some() => {
                     self.goto(at, &connector(name))
@@ -60,6 +47,18 @@ impl Lowering<'_> {
             };
         }
         at
+    }
+
+    /// What follows `detach` is drawn as a flow of its own.
+    fn after_detach(&mut self, at: At, statement: &Statement) -> At {
+        if is_decoration(statement) || matches!(statement.kind, StatementKind::Group { .. }) {
+            return at;
+        }
+        let is_place =
+            matches!(statement.kind, StatementKind::Connector(_) | StatementKind::Label(_));
+        let was_detached =
+            std::mem::replace(&mut self.is_detached, statement.kind == StatementKind::Detach);
+        at.or_else(|| (was_detached && !is_place).then(|| self.entry()))
     }
 
     fn statement(&mut self, at: At, statement: &Statement) -> At {

@@ -33,6 +33,7 @@ struct Lowering<'a> {
     /// How the present branch of each enclosing fork ends.
     forks: Vec<blocks::BranchEnds>,
     lane: Option<String>,
+    is_detached: bool,
 }
 
 pub(crate) fn lower(source: Source<'_>, activity: &Activity) -> Builder {
@@ -47,6 +48,7 @@ pub(crate) fn lower(source: Source<'_>, activity: &Activity) -> Builder {
         breaks: Vec::new(),
         forks: Vec::new(),
         lane: None,
+        is_detached: false,
     };
     match activity {
         Activity::Current(statements) => lowering.flows(statements),

@@ -117,9 +117,8 @@ fn add_state_elements(builder: &mut Builder, source: Source, chart: &mut Chart) 
         // People use a state that no arrow touches as a box for text.
         let is_box = is_sketch
             && !is_connected[id]
-            && (!vertex.descriptions.is_empty()
-                || vertex.region != ROOT
-                || !vertex.regions.is_empty());
+            && vertex.regions.is_empty()
+            && (!vertex.descriptions.is_empty() || vertex.region != ROOT);
         if vertex.is_state() && !vertex.name.is_empty() && !is_box {
             let label = if is_sketch { &vertex.words } else { &vertex.name };
             let element = builder.element(ElementKind::State, &vertex.name, label, vertex.range);

@@ -134,18 +134,16 @@ impl Chart {
     /// Where a region without `[*]` starts: at each state that nothing leads to, or else at the first one.
     pub(super) fn presumed_starts(&self, region: RegionId) -> Vec<VertexId> {
         let states = self.regions[region].states.iter().copied();
-        let named = states.filter(|&id| !self.vertices[id].name.is_empty());
-        let leads_on = named.clone().filter(|&id| self.outgoing(id).any(|it| !it.is_internal));
+        let named = states.clone().filter(|&id| !self.vertices[id].name.is_empty());
+        let goes_on = |&id: &VertexId| {
+            !self.vertices[id].regions.is_empty() || self.outgoing(id).any(|it| !it.is_internal)
+        };
         let is_root = |&id: &VertexId| self.incoming(id).all(|transition| transition.source == id);
-        let roots: Vec<_> = leads_on.clone().filter(is_root).collect();
+        let roots: Vec<_> = named.clone().filter(goes_on).filter(is_root).collect();
         if !roots.is_empty() {
             return roots;
         }
-        let hidden = self.regions[region].states.iter().copied();
-        let any = named
-            .chain(hidden)
-            .filter(|&id| region == ROOT || !self.vertices[id].regions.is_empty());
-        leads_on.chain(any).take(1).collect()
+        named.filter(goes_on).chain(states.filter(|_| region == ROOT)).take(1).collect()
     }
 }
 

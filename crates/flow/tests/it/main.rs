@@ -1,0 +1,4 @@
+mod activities;
+mod corpus;
+mod machines;
+mod walk;
