@@ -1,6 +1,8 @@
 //! Generates the parsers from `grammar/`.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // lalrpop names only the grammars that it has seen, and so would miss a new one.
+    println!("cargo::rerun-if-changed=grammar");
     lalrpop::Configuration::new()
         .emit_rerun_directives(true)
         .set_in_dir("grammar")

@@ -1,5 +1,6 @@
 //! The salsa database: imports, names, types, and a typed IR with its source map.
 
+pub mod check;
 mod database;
 mod diagnostic;
 mod diagram;

@@ -57,7 +57,7 @@ pub(crate) fn suggest(found: Diagnostic, range: TextRange, meant: &str) -> Diagn
     )
 }
 
-fn unknown(
+pub(crate) fn unknown(
     name: &Text,
     message: String,
     known: impl Iterator<Item = Name>,

@@ -268,6 +268,16 @@ impl Expr {
         }
     }
 
+    /// Whether it has a `let` or an iterator, and so cannot be moved under another binding.
+    pub fn binds_locals(&self) -> bool {
+        let mut binds = matches!(
+            self.kind,
+            ExprKind::Let { .. } | ExprKind::Iterate { .. } | ExprKind::Fold { .. }
+        );
+        self.for_each_child(|child| binds = binds || child.binds_locals());
+        binds
+    }
+
     /// Calls `visit` on this expression and everything in it, outermost first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);

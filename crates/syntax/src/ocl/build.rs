@@ -263,7 +263,15 @@ impl<'text> Builder<'text> {
         };
         let Some((kind, element)) = parts.filter(|(kind, _)| *kind != CollectionKind::Collection)
         else {
-            let help = "write `Set`, `OrderedSet`, `Bag`, `Sequence` or `Tuple` before `{`";
+            let parts = items.into_iter().map(as_binding).collect::<Option<Vec<_>>>();
+            if let (Some(class), Some(parts)) = (head.as_path(), parts) {
+                return self.expression(
+                    head.range.start(),
+                    end,
+                    ExpressionKind::Record { class, parts },
+                );
+            }
+            let help = "write `Set`, `OrderedSet`, `Bag` or `Sequence` before `{`, or `DataType{name = (value)}`";
             return self.refuse(head.range, "this is not a kind of collection", help);
         };
         self.expression(
@@ -302,5 +310,15 @@ impl<'text> Builder<'text> {
                 Header { class: path, subject: Subject::Class { variable: None } }
             }
         }
+    }
+}
+
+/// The grammar reads a record's `name = value` as a comparison.
+fn as_binding(item: CollectionItem) -> Option<Binding> {
+    match (*item.first.kind, item.last) {
+        (ExpressionKind::Binary { operator: BinaryOperator::Equal, left, right }, None) => {
+            Some(Binding { name: left.as_name()?.clone(), type_name: None, value: right })
+        }
+        _ => None,
     }
 }

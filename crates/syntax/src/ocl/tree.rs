@@ -91,6 +91,11 @@ pub enum ExpressionKind {
         items: Vec<CollectionItem>,
     },
     Tuple(Vec<Binding>),
+    /// `Money{amount = 5}`: a value of a data type.
+    Record {
+        class: Path,
+        parts: Vec<Binding>,
+    },
     /// `Tuple(a : Integer)`. Other types look like features: see [`Expression::as_type`].
     Type(TypeName),
     /// Text with a syntax error, already reported. Holds the part before the error, closed off, to serve completion.
@@ -346,7 +351,9 @@ impl ExpressionKind {
                     .flat_map(|item| std::iter::once(&item.first).chain(&item.last))
                     .for_each(visit);
             }
-            Self::Tuple(parts) => parts.iter().map(|part| &part.value).for_each(visit),
+            Self::Tuple(parts) | Self::Record { parts, .. } => {
+                parts.iter().map(|part| &part.value).for_each(visit)
+            }
         }
     }
 }
