@@ -2,6 +2,9 @@
 
 use oclave_syntax::diagram::{Directive, Text};
 
+use oclave_syntax::ocl;
+
+use crate::constraints::{document, passages};
 use crate::ir::{ClassId, Classes, OperationId};
 use crate::names::{resolve_class, resolve_operation, slice_of, suggest};
 use crate::outline::outer_directives;
@@ -128,6 +131,18 @@ pub fn imports<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Import> {
     let lines = directives(db, unit).iter().filter(|directive| is(directive, "import"));
     let paths =
         lines.map(|line| slice_of(&line.argument, line.argument.text.trim_matches(['"', '\''])));
+    let occurrences = match unit {
+        Unit::File(_) => &passages(db, unit).all[..],
+        Unit::Diagram(_) => &[],
+    };
+    let paths = paths.chain(occurrences.iter().flat_map(|occurrence| {
+        let text = occurrence.passage.text(db);
+        let imports =
+            text.contains("import").then(|| &document(db, occurrence.passage).tree.imports);
+        let path =
+            |it: &ocl::Import| Text { text: it.path.clone(), range: it.range + occurrence.offset };
+        imports.into_iter().flatten().map(path)
+    }));
     let import = |path: Text| {
         let file = crate::location::written_in(db, unit, path.range).neighbour(db, &path.text);
         Import { path, file }
@@ -189,9 +204,9 @@ pub(crate) fn unread(db: &dyn Db, file: SourceFile, path: &Text) -> Option<Diagn
 fn unknown(directive: &Directive) -> Option<Diagnostic> {
     let Text { text, range } = &directive.word;
     let lower = text.to_lowercase();
-    let meant = WORDS.into_iter().find(|word| {
-        lower.starts_with(word) || lower.len() > 3 && strsim::osa_distance(word, &lower) == 1
-    })?;
+    let meant = WORDS
+        .into_iter()
+        .find(|word| lower.len() > 2 && strsim::osa_distance(word, &lower) == 1)?;
     let message = format!("`'@{text}` is not a directive, so it is read as a comment");
     let found = Diagnostic::warning(Code::UnknownDirective, *range, message);
     Some(suggest(found, *range, meant))

@@ -1,6 +1,7 @@
 //! The salsa database: imports, names, types, and a typed IR with its source map.
 
 pub mod check;
+mod constraints;
 mod database;
 mod diagnostic;
 mod diagram;
@@ -9,12 +10,19 @@ pub mod ir;
 mod location;
 mod names;
 mod outline;
-mod pending;
+mod report;
 mod schema;
 mod scope;
 mod sink;
+mod slice;
+mod snapshot;
+mod source_map;
 pub mod testing;
+#[cfg(test)]
+mod tests;
+mod value;
 
+pub use constraints::{UseCase, use_cases};
 pub use database::{Content, Database, Db, Loader, Settings, SourceFile, normalize};
 pub use diagnostic::{Code, Diagnostic, Edit, Fix, Severity};
 pub use diagram::{Diagram, Parsed, Unit, diagrams, file_kind, parsed, units};
@@ -23,7 +31,10 @@ pub use location::{Location, file_range, locate, locate_exactly};
 pub use names::{resolve_class, resolve_operation, resolve_property};
 pub use oclave_syntax::{Name, TextRange, TextSize};
 pub use outline::{has_numbered_messages, is_typed};
-pub use pending::*;
+pub use report::{file_diagnostics, has_errors, place, sink};
 pub use schema::Assumption;
 pub use scope::{Scope, scope, visible_files};
 pub use sink::{Reference, Sink, Symbol};
+pub use slice::{Mentions, Slice, model, slice};
+pub use snapshot::{ObjectDiagram, SnapshotBuilder, object_diagram, snapshots};
+pub use source_map::{assumptions, declarations, rule_location, symbol_location};

@@ -5,6 +5,9 @@ use oclave_syntax::diagram::Text;
 use crate::ir::{ClassId, Classes, OperationId, Property};
 use crate::{Code, Diagnostic, Name, Sink, Symbol, TextRange, TextSize};
 
+/// A suggestion compares the name with every class, and one lost `}` can make many names unknown.
+const MAX_SUGGESTIONS: usize = 8;
+
 /// `part`, a slice of `whole.text`, with its own range.
 pub(crate) fn slice_of(whole: &Text, part: &str) -> Text {
     Text { text: part.into(), range: range_of(&whole.text, part) + whole.range.start() }
@@ -83,7 +86,9 @@ pub fn resolve_class(classes: &dyn Classes, name: &Text, sink: &mut Sink) -> Opt
     }
     let message = format!("there is no class `{}`", name.text);
     let help = "Declare it in a class diagram, or `'@import` the file that does.";
-    sink.report(unknown(name, message, classes.class_names().into_iter(), help));
+    let is_early = sink.diagnostics.len() < MAX_SUGGESTIONS;
+    let known = if is_early { classes.class_names() } else { Vec::new() };
+    sink.report(unknown(name, message, known.into_iter(), help));
     None
 }
 

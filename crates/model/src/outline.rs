@@ -3,6 +3,7 @@
 use oclave_syntax::diagram::structure::{EntityKind, Structure};
 use oclave_syntax::diagram::{Body, Directive};
 
+use crate::constraints::passages;
 use crate::diagram::{blocks, file_kind};
 use crate::directives::{Import, imports, is_known};
 use crate::{Db, Diagram, SourceFile, Unit, parsed, units};
@@ -30,7 +31,7 @@ pub(crate) fn file_outline(db: &dyn Db, file: SourceFile) -> FileOutline<'_> {
             continue;
         };
         let own = diagram_outline(db, diagram);
-        outline.schema_units.extend((own.has_classes || own.has_ocl).then_some(unit));
+        outline.schema_units.extend(own.adds_to_schema().then_some(unit));
         outline.object_diagrams.extend(own.is_configuration.then_some(diagram));
         outline.imports.extend(&own.imports);
         outline.is_typed |= own.is_typed;
@@ -61,6 +62,12 @@ pub(crate) struct DiagramOutline {
     imports: Vec<SourceFile>,
 }
 
+impl DiagramOutline {
+    pub(crate) fn adds_to_schema(&self) -> bool {
+        self.has_classes || self.has_ocl
+    }
+}
+
 #[salsa::tracked]
 pub(crate) fn diagram_outline<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> DiagramOutline {
     let tree = &parsed(db, diagram).tree;
@@ -72,11 +79,12 @@ pub(crate) fn diagram_outline<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Di
         ),
         _ => (false, false),
     };
+    let passages = passages(db, diagram.into());
     DiagramOutline {
         has_classes,
         is_configuration,
-        has_ocl: false,
-        is_typed: tree.directives.iter().any(is_known),
+        has_ocl: !passages.all.is_empty(),
+        is_typed: passages.are_typed || tree.directives.iter().any(is_known),
         imports: files_of(imports(db, diagram.into())),
     }
 }

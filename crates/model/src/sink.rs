@@ -16,7 +16,7 @@ pub struct Reference {
     pub symbol: Symbol,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, salsa::SalsaValue)]
 pub enum Symbol {
     Class(ClassId),
     Property(PropertyId),

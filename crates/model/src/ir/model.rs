@@ -11,7 +11,7 @@ use crate::Name;
 
 /// Every class that one of its classes or constraints mentions is in it too. Classes keep the order in
 /// which they were declared.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Model {
     classes: IndexMap<ClassId, (Arc<Class>, Arc<Rules>), FxBuildHasher>,
 }
@@ -19,6 +19,13 @@ pub struct Model {
 impl FromIterator<(Arc<Class>, Arc<Rules>)> for Model {
     fn from_iter<I: IntoIterator<Item = (Arc<Class>, Arc<Rules>)>>(classes: I) -> Self {
         Self { classes: classes.into_iter().map(|entry| (entry.0.id, entry)).collect() }
+    }
+}
+
+/// Order counts, as it does in the hash.
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.classes.values().eq(other.classes.values())
     }
 }
 
