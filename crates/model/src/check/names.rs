@@ -3,12 +3,13 @@
 use oclave_syntax::ocl::{Expression, Feature, Identifier, Path, Source};
 
 use super::expression::Origin;
-use super::types::{collection, kind_of, type_of};
+use super::types::{collection, kind_of};
 use super::{Checker, library};
 use crate::ir::{
     Builtin, Class, ClassId, ClassKind, CollectionKind, Expr, ExprKind, Literal, Part, Property,
     Type,
 };
+use crate::schema::type_of;
 use crate::{Symbol, TextRange};
 
 impl<'a> Checker<'a> {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use oclave_syntax::ocl::{self, Expression, Path, TypeName, TypeNameKind};
 
 use super::Checker;
-use crate::ir::{Class, ClassId, ClassKind, Classes, CollectionKind, Type};
+use crate::ir::{Class, ClassId, Classes, CollectionKind, Type};
+use crate::schema::{ocl_primitive, type_of, usual};
 use crate::{Name, Symbol, TextRange};
 
 /// The most parts that a tuple type may have at all depths, since each `let` can double them.
@@ -98,10 +99,6 @@ pub(super) fn innermost(ty: &Type) -> &Type {
     if let Type::Collection(_, element) = ty { innermost(element) } else { ty }
 }
 
-pub(super) fn type_of(class: &Class) -> Type {
-    if class.kind == ClassKind::Enum { Type::Enum(class.id) } else { Type::Object(class.id) }
-}
-
 pub(super) fn core_kind(kind: ocl::CollectionKind) -> CollectionKind {
     match kind {
         ocl::CollectionKind::Collection => CollectionKind::Collection,
@@ -117,21 +114,6 @@ fn size(ty: &Type) -> usize {
         Type::Tuple(parts) => parts.iter().map(|(_, part)| size(part) + 1).sum(),
         _ => 0,
     }
-}
-
-fn standard_type(name: &str) -> Option<Type> {
-    Some(match name {
-        "Integer" | "UnlimitedNatural" => Type::Integer,
-        "Boolean" => Type::Boolean,
-        "String" => Type::String,
-        "Real" => Type::Real,
-        "Date" => Type::Date,
-        "Instant" => Type::Instant,
-        "OclAny" => Type::Any,
-        "OclVoid" => Type::Void,
-        "OclInvalid" => Type::Invalid,
-        _ => return None,
-    })
 }
 
 impl<'a> Checker<'a> {
@@ -192,7 +174,9 @@ impl<'a> Checker<'a> {
     }
 
     fn type_named(&mut self, path: &Path) -> Option<Type> {
-        standard_type(&path.name.text).or_else(|| self.class_at(path).map(type_of))
+        let name = &path.name.text;
+        let class = ocl_primitive(name).is_none().then(|| self.class_at(path)).flatten();
+        class.map(type_of).or_else(|| Some(usual(name)?.ty))
     }
 
     /// The type that an argument such as that of `oclIsKindOf` names. It must be a known one.

@@ -5,10 +5,11 @@ use oclave_syntax::ocl::{Feature, Identifier};
 
 use super::expression::Origin;
 use super::operators::OPAQUE_HELP;
-use super::types::{collection, kind_of, type_of};
+use super::types::{collection, kind_of};
 use super::{Checker, iterations, library};
 use crate::Name;
 use crate::ir::{Class, ClassKind, CollectionKind, Expr, Type};
+use crate::schema::type_of;
 
 /// A suggestion may read every class, and one lost `}` can make many names unknown.
 const SUGGESTION_LIMIT: usize = 8;

@@ -28,7 +28,7 @@ use self::builder::{Builder, Draft, Sheet};
 pub(crate) use self::ends::written_role;
 use self::hierarchy::Generalisation;
 pub(crate) use self::implied::Implied;
-pub(crate) use self::types::{UNTYPED, read_type, type_of};
+pub(crate) use self::types::{UNTYPED, ocl_primitive, read_type, type_of, usual};
 use crate::constraints::Binding;
 use crate::ir::{Class, ClassId, Multiplicity};
 use crate::outline::{diagram_outline, file_outline};

@@ -143,7 +143,7 @@ fn collection(kind: CollectionKind, element: Declared) -> Declared {
 }
 
 /// No class takes these names over.
-fn ocl_primitive(name: &str) -> Option<Type> {
+pub(crate) fn ocl_primitive(name: &str) -> Option<Type> {
     Some(match name {
         "Integer" => Type::Integer,
         "Boolean" => Type::Boolean,
@@ -165,7 +165,9 @@ pub(crate) fn usual(name: &str) -> Option<Declared> {
         "string" | "str" | "char" | "text" | "varchar" | "nvarchar" => Type::String,
         "date" | "localdate" => Type::Date,
         "instant" | "datetime" | "localdatetime" | "timestamp" => Type::Instant,
+        "unlimitednatural" => Type::Integer,
         "oclany" => Type::Any,
+        "oclinvalid" => Type::Invalid,
         "void" | "none" | "oclvoid" | "()" => Type::Void,
         _ => {
             return Some(Declared {

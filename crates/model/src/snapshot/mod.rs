@@ -3,6 +3,7 @@
 mod builder;
 mod links;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use oclave_syntax::diagram::structure::{Entity, EntityKind, Member, MemberKind, Structure};
@@ -12,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::builder::SnapshotBuilder;
 use crate::ir::Snapshot;
-use crate::names::{is_identifier, slice_of};
+use crate::names::slice_of;
 use crate::outline::{diagram_outline, file_outline};
 use crate::{
     Code, Db, Diagnostic, Diagram, Name, Severity, Sink, SourceFile, TextRange, is_typed, parsed,
@@ -168,18 +169,16 @@ impl<'a> Reader<'a> {
 /// The name and class in `name : Class`. An object that is drawn without a name goes by its alias.
 fn heading(entity: &Entity) -> (Text, Option<Text>) {
     let drawn = entity.display.as_ref().unwrap_or(&entity.name);
-    let Some((name, class)) = drawn.text.split_once(':') else {
-        return (entity.name.clone(), None);
+    let has_markup = drawn.text.contains(['<', '*', '/', '\\', '"']) || drawn.text.contains("__");
+    let text =
+        if has_markup { Cow::Owned(plain(&drawn.text)) } else { Cow::Borrowed(drawn.as_str()) };
+    let Some((name, class)) = text.split_once(':') else { return (entity.name.clone(), None) };
+    let (name, class) = (name.trim(), class.trim());
+    let written = |part: &str, start: Option<usize>| match start {
+        Some(start) => slice_of(drawn, &drawn.text[start..start + part.len()]),
+        None => Text { text: part.into(), range: drawn.range },
     };
-    let words = |part: &str| match is_identifier(part.trim()) && !part.contains("__") {
-        true => slice_of(drawn, part.trim()),
-        false => {
-            let text = plain(part);
-            let text = text.trim_matches('_');
-            let found = part.find(text).map(|start| &part[start..start + text.len()]);
-            Text { text: text.into(), ..slice_of(drawn, found.unwrap_or(part)) }
-        }
-    };
-    let name = Some(words(name)).filter(|name| !name.text.is_empty());
-    (name.unwrap_or_else(|| entity.name.clone()), Some(words(class)))
+    let name =
+        if name.is_empty() { entity.name.clone() } else { written(name, drawn.text.find(name)) };
+    (name, Some(written(class, drawn.text.rfind(class))))
 }

@@ -62,7 +62,7 @@ fn clauses_add_features() {
             context B::get() : Integer body: x '/",
         "A\nx : Integer\ntwice : Integer derived\nhalf : Integer [0..1] derived\nget() : Integer
            big(n : Integer [0..1]) : Boolean [0..1] query
-           inv: big(half)\nderive twice: x * 2\nderive half: x div 2\nbody big: n > 9
+           inv: big(half)\nderive twice: x * 2\nderive half: x.div(2)\nbody big: n > 9
          B < A\nget() : Integer query\nbody get: x",
     );
 }
