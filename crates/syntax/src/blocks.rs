@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagram::{Directive, Text};
-use crate::span::{directive, line_end, line_start, range, text_in};
+use crate::span::{directive, line_end, line_start, range, starts_line, text_in};
 use crate::{Name, TextRange};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,11 +74,6 @@ pub fn file_directives(text: &str, kind: FileKind, blocks: &[Block]) -> Vec<Dire
         }
     }
     directives
-}
-
-fn starts_line(text: &str, offset: usize) -> bool {
-    let before = text[..offset].trim_end_matches([' ', '\t', '\u{feff}']);
-    before.is_empty() || before.ends_with(['\n', '\r'])
 }
 
 fn scan(text: &str, region: Range<usize>, blocks: &mut Vec<Block>) {

@@ -28,6 +28,27 @@ pub(crate) fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |index| index + 1)
 }
 
+/// Whether only blanks stand before `offset` on its line.
+pub(crate) fn starts_line(text: &str, offset: usize) -> bool {
+    let before = text[..offset].trim_end_matches([' ', '\t', '\u{feff}']);
+    before.is_empty() || before.ends_with(['\n', '\r'])
+}
+
+/// The line that starts at `start`, and where the next starts. A final backslash joins two lines.
+pub(crate) fn joined_line(text: &str, start: usize) -> (&str, usize) {
+    let mut next = start;
+    loop {
+        let end = line_end(text, next);
+        let line = &text[start..end];
+        next = (end + 1 + usize::from(text[end..].starts_with("\r\n"))).min(text.len());
+        let goes_on =
+            line.ends_with('\\') && !line.ends_with("\\\\") && !line.trim_start().starts_with('\'');
+        if !goes_on || next == text.len() {
+            return (line, next);
+        }
+    }
+}
+
 /// Reads `line`, a trimmed slice of `source`, as `'@word argument`. The target is the line's end.
 pub(crate) fn directive(source: &str, line: &str) -> Option<Directive> {
     let rest = line.strip_prefix("'@")?;

@@ -2,7 +2,7 @@
 
 use super::Directive;
 use crate::TextRange;
-use crate::span::{directive, line_end, range, range_in};
+use crate::span::{directive, joined_line, range, range_in};
 
 pub(crate) struct Lines<'a> {
     source: &'a str,
@@ -79,24 +79,11 @@ impl<'a> Lines<'a> {
         self.source[self.position..].trim_ascii_start().starts_with(['{', '\'', '/'])
     }
 
-    /// The next line, trimmed. One that ends with a backslash takes in the one after it.
     fn raw(&mut self) -> Option<&'a str> {
-        let start = self.position;
-        if start >= self.source.len() {
-            return None;
-        }
-        loop {
-            let end = line_end(self.source, self.position);
-            let line = &self.source[start..end];
-            self.position = (end + 1 + usize::from(self.source[end..].starts_with("\r\n")))
-                .min(self.source.len());
-            let goes_on = self.source[..end].ends_with('\\')
-                && !line.ends_with("\\\\")
-                && !line.trim_start().starts_with('\'');
-            if !goes_on || self.position == self.source.len() {
-                return Some(line.trim());
-            }
-        }
+        let (line, next) =
+            (self.position < self.source.len()).then(|| joined_line(self.source, self.position))?;
+        self.position = next;
+        Some(line.trim())
     }
 
     /// Sets aside a `/' '/` comment at either end of `line`.

@@ -1,8 +1,21 @@
 //! PlantUML's preprocessor. It does no IO: the caller supplies included text.
 
+mod builtins;
+mod expression;
+mod include;
+mod machine;
+mod map;
+mod script;
+mod substitute;
+mod value;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use map::ExpansionMap;
+pub(crate) use script::is_directive;
+
+use crate::span::{line_end, starts_line};
 use crate::{SyntaxError, TextRange};
 
 /// A text that the preprocessor reads. The caller numbers the included ones.
@@ -48,27 +61,6 @@ pub struct Origin {
     pub range: TextRange,
 }
 
-/// Leads from expanded text back to what the user wrote.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ExpansionMap {}
-
-impl ExpansionMap {
-    /// Where `range` of the expanded text was written. Text that a macro made maps to the macro's use.
-    pub fn origin(&self, range: TextRange) -> Origin {
-        Origin { source: SourceId::MAIN, range }
-    }
-
-    /// The same, but only if the text stands there letter for letter, so that it may be edited.
-    pub fn exact_origin(&self, range: TextRange) -> Option<Origin> {
-        Some(self.origin(range))
-    }
-
-    /// The range in the diagram's own text that gave `range`: for included text, the `!include` line.
-    pub fn main_range(&self, range: TextRange) -> TextRange {
-        range
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expanded<'a> {
     /// Borrowed when the diagram does not use the preprocessor. Comments are kept.
@@ -82,7 +74,14 @@ pub struct Expanded<'a> {
 }
 
 /// Expands one diagram's text.
-pub fn preprocess<'a>(text: &'a str, _includes: &mut dyn Includes) -> Expanded<'a> {
+pub fn preprocess<'a>(text: &'a str, includes: &mut dyn Includes) -> Expanded<'a> {
+    let is_use = |at: usize| match text.as_bytes()[at] {
+        b'!' => starts_line(text, at) && is_directive(&text[at..line_end(text, at)]),
+        _ => builtins::is_call(&text[at..]),
+    };
+    if memchr::memchr2_iter(b'!', b'%', text.as_bytes()).any(is_use) {
+        return machine::expand(text, includes);
+    }
     Expanded {
         text: Cow::Borrowed(text),
         map: ExpansionMap::default(),

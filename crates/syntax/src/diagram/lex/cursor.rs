@@ -230,12 +230,12 @@ impl<'a> Cursor<'a> {
         Some(self.since(start)).filter(|run| !run.is_empty())
     }
 
-    /// What stands between `<` and its matching `>`.
-    pub(crate) fn generics(&mut self) -> Option<&'a str> {
-        let inner = self.rest.strip_prefix('<')?;
+    /// What stands between `open` and its matching `close`.
+    pub(crate) fn matched(&mut self, open: u8, close: u8) -> Option<&'a str> {
+        let inner = self.rest.strip_prefix(char::from(open))?;
         let mut depth = 1;
         let length = inner.bytes().position(|byte| {
-            depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+            depth += i32::from(byte == open) - i32::from(byte == close);
             depth == 0
         })?;
         self.take(length + 2);

@@ -29,7 +29,7 @@ impl<'a> Lexer<'a> {
         }
         match (names, self.cursor.peek()) {
             (Names::Class, b'<') if self.cursor.peek_at(1) != b'<' => {
-                self.cursor.generics().map(Token::Generics)
+                self.cursor.matched(b'<', b'>').map(Token::Generics)
             }
             (Names::Participant | Names::Element, b'[') if self.cursor.peek_at(1) != b'[' => {
                 self.long_text(']')

@@ -5,6 +5,7 @@ use super::reader::{Reader, Shape, Terminator};
 use super::{Builder, Language};
 use crate::diagram::lex::{Cursor, QUOTES, is_name};
 use crate::diagram::statement::Ending;
+use crate::preprocess::is_directive;
 
 /// A terminator that is `end` and one word.
 macro_rules! end {
@@ -98,8 +99,9 @@ fn unworded<'a>(reader: &mut Reader<'a>, line: &'a str) -> Option<Outcome<'a>> {
                 Ok(())
             })
         }
-        // Only `!pragma` outlives the preprocessor, but the formatter reads text as it is written.
-        b'!' => {
+        b'!' if cursor.eat_any_phrase(&["!pragma", "!assume"]) => Some(Ok(())),
+        // None outlives the preprocessor, but the formatter reads text as it is written.
+        b'!' if is_directive(line) => {
             cursor.take(1);
             cursor.eat_any(&["unquoted ", "final "]);
             let has_body = cursor.eat_any_phrase(&["procedure", "function", "definelong"])
