@@ -1,5 +1,7 @@
 //! End to end: the real binary, editors and test runners. `scripts/test` puts the tools on `PATH`.
 
 mod check;
+mod configurations;
+mod fmt;
 mod harness;
 mod server;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::Project;
 
 /// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(40);
 
 pub(crate) struct Editor<'a> {
     project: &'a Project,

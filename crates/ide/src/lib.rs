@@ -2,9 +2,13 @@
 
 mod diagnostics;
 mod format;
+mod inconsistency;
+mod inquiry;
 
-pub use diagnostics::diagnostics;
+pub use diagnostics::{all_diagnostics, diagnostics};
 pub use format::{format_edits, formatted, replacement};
+pub use inconsistency::quote_rule;
+pub use inquiry::{Inquiry, Subject, Verdict, Verdicts, inquiries};
 
 /// Starts a thread whose stack holds the deepest model that the parsers accept.
 pub fn spawn<T: Send + 'static>(

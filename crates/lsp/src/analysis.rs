@@ -2,16 +2,21 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc;
+use std::time::Duration;
 
+use oclave_solve::Solver;
 use tokio::sync::{mpsc as async_mpsc, oneshot};
 use tower_lsp_server::Client;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{MessageType, PublishDiagnosticsParams};
 
+use crate::background;
 use crate::state::State;
 
 type Job = Box<dyn FnOnce(&mut State) + Send>;
 
+/// How long the editor must be quiet before work that can wait begins.
+const PAUSE: Duration = Duration::from_millis(20);
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 /// What the server tells the editor unasked.
@@ -31,8 +36,12 @@ impl Analysis {
         let (jobs, queue) = mpsc::channel();
         let (outbox, notices) = async_mpsc::unbounded_channel();
         tokio::spawn(deliver(notices, client));
-        oclave_ide::spawn("analysis", move || work(State::new(outbox), &queue));
-        Self { jobs }
+        let (analysis, solver) = (Self { jobs }, Solver::with_workers());
+        let background = background::start(solver.clone(), analysis.clone());
+        oclave_ide::spawn("analysis", move || {
+            work(State::new(outbox, solver), &queue, &background)
+        });
+        analysis
     }
 
     pub(crate) fn tell(&self, job: impl FnOnce(&mut State) + Send + 'static) {
@@ -72,13 +81,27 @@ pub(crate) fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
-fn work(mut state: State, queue: &mpsc::Receiver<Job>) {
-    while let Ok(first) = queue.recv() {
+fn work(
+    mut state: State,
+    queue: &mpsc::Receiver<Job>,
+    background: &mpsc::Sender<Vec<background::Job>>,
+) {
+    let mut next = queue.recv().ok();
+    while let Some(first) = next.take() {
         // Keystrokes that have piled up are checked once.
         for job in std::iter::once(first).chain(queue.try_iter()) {
             surviving(|| job(&mut state));
         }
         state.publish();
+        next = queue.recv_timeout(PAUSE).ok();
+        let mut is_interrupted = || {
+            next = next.take().or_else(|| queue.try_recv().ok());
+            next.is_some()
+        };
+        if !is_interrupted() {
+            let _ = background.send(state.catch_up(is_interrupted));
+        }
+        next = next.or_else(|| queue.recv().ok());
     }
 }
 

@@ -6,6 +6,8 @@ use oclave_model::{Diagnostic, Edit, SourceFile, TextRange, TextSize};
 use ropey::Rope;
 use tower_lsp_server::ls_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit, Uri};
 
+use crate::background::Inquiries;
+
 pub(crate) struct Document {
     /// As the editor spells it.
     pub(crate) uri: Uri,
@@ -14,6 +16,7 @@ pub(crate) struct Document {
     /// Of its project.
     pub(crate) root: PathBuf,
     pub(crate) file: SourceFile,
+    pub(crate) inquiries: Inquiries,
     /// The version and the diagnostics that the editor was last sent.
     pub(crate) published: Option<(i32, Vec<Diagnostic>)>,
 }

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod backend;
+mod background;
 mod capabilities;
 mod diagnostics;
 mod document;

@@ -14,7 +14,7 @@ const LARGEST_MEGABYTES: u64 = 256;
 pub fn read(path: &Path) -> Result<String, FileError> {
     let bytes = read_bytes(path).map_err(|error| explain(path, &error))?;
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    let Some(offset) = text.find('\0').or_else(|| is_malformed.then(|| text.find('\u{fffd}'))?)
+    let Some(offset) = text.find(|letter| letter == '\0' || is_malformed && letter == '\u{fffd}')
     else {
         return Ok(text.into_owned());
     };

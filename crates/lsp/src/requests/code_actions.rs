@@ -19,7 +19,7 @@ pub(crate) fn code_actions(
         document.text.line(found.range.start()) <= selection.end.line
             && document.text.line(found.range.end()) >= selection.start.line
     };
-    let diagnostics = oclave_ide::diagnostics(view.db, document.file);
+    let diagnostics = view.diagnostics();
     let actions = diagnostics.iter().filter(is_selected).flat_map(|found| {
         found.fixes.iter().map(move |fix| quick_fix(document, found, fix).into())
     });

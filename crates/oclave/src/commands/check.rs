@@ -1,13 +1,16 @@
+use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
 
 use oclave_emit::diagnostics::{self, Checked};
-use oclave_ide::counted;
-use oclave_model::Severity;
+use oclave_ide::{Verdicts, counted};
+use oclave_model::{Severity, visible_files};
+use oclave_project::Project;
+use oclave_solve::Solver;
 
 use crate::outcome::{Failure, Outcome};
 use crate::output::{self, Format};
-use crate::workspace::{Workspace, checked};
+use crate::workspace::{Workspace, checked, errors_in};
 
 /// Report errors and design faults
 #[derive(clap::Args)]
@@ -28,12 +31,7 @@ pub(crate) struct Check {
 impl Check {
     pub(crate) fn run(self) -> Outcome {
         let workspace = Workspace::open(&self.paths)?;
-        let files: Vec<_> = workspace
-            .files()
-            .map(|(project, file)| {
-                checked(&project.db, file, oclave_ide::diagnostics(&project.db, file))
-            })
-            .collect();
+        let files = self.diagnose(&workspace);
         match self.format {
             Format::Text => {
                 output::print(&diagnostics::text(&files, output::is_coloured(&io::stdout())))?
@@ -42,6 +40,30 @@ impl Check {
         }
         workspace.require_readable()?;
         self.conclude(&files)
+    }
+
+    /// The named files in full, and then the errors of the files that they only import.
+    fn diagnose<'a>(&self, workspace: &'a Workspace) -> Vec<Checked<'a>> {
+        let solver = Solver::with_workers();
+        let mut seen: HashSet<_> =
+            workspace.files().map(|(project, file)| file.path(&project.db)).collect();
+        let (mut named, mut imported) = (Vec::new(), Vec::new());
+        for (Project { db, .. }, file) in workspace.files() {
+            let mut verdicts = Verdicts::new();
+            if !self.no_solver {
+                let inquiries: Vec<_> = oclave_ide::inquiries(db, file).collect();
+                verdicts.extend(
+                    inquiries
+                        .into_iter()
+                        .filter_map(|(subject, inquiry)| Some((subject, inquiry?.run(&solver)))),
+                );
+            }
+            named.push(checked(db, file, oclave_ide::all_diagnostics(db, file, &verdicts)));
+            let others = visible_files(db, file).iter().filter(|other| seen.insert(other.path(db)));
+            imported
+                .extend(others.filter_map(|&other| errors_in(db, other, oclave_ide::diagnostics)));
+        }
+        named.into_iter().chain(imported).collect()
     }
 
     fn conclude(&self, files: &[Checked]) -> Outcome {

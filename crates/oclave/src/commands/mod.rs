@@ -1,6 +1,8 @@
 //! One file for each command.
 
 mod check;
+mod eval;
+mod find;
 mod fmt;
 
 use crate::outcome::{Failure, Outcome};
@@ -8,6 +10,8 @@ use crate::outcome::{Failure, Outcome};
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Check(check::Check),
+    Eval(eval::Eval),
+    Find(find::Find),
     Fmt(fmt::Fmt),
     /// Serve the Language Server Protocol on standard input and output
     Lsp {
@@ -24,6 +28,8 @@ impl Command {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Command::Check(command) => command.run(),
+            Command::Eval(command) => command.run(),
+            Command::Find(command) => command.run(),
             Command::Fmt(command) => command.run(),
             Command::Lsp { .. } => match oclave_lsp::serve()? {
                 oclave_lsp::Ending::AfterShutdown => Ok(()),

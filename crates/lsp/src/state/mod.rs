@@ -1,10 +1,13 @@
 //! The open files and their projects.
 
+mod publish;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use oclave_model::{Database, normalize};
 use oclave_project::{Project, Settings, root_of};
+use oclave_solve::Solver;
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{
@@ -12,17 +15,18 @@ use tower_lsp_server::ls_types::{
     TextDocumentItem, Uri,
 };
 
-use crate::analysis::{Notice, refusal, surviving};
-use crate::diagnostics::to_protocol;
+use crate::analysis::{Notice, refusal};
 use crate::document::{Document, Text};
+use publish::Due;
 
 pub(crate) struct State {
     pub(crate) capabilities: ClientCapabilities,
+    pub(crate) solver: Solver,
     /// By root.
     projects: BTreeMap<PathBuf, Project>,
     documents: BTreeMap<PathBuf, Document>,
     outbox: UnboundedSender<Notice>,
-    has_changed: bool,
+    due: Due,
 }
 
 /// An open file in its project.
@@ -31,6 +35,13 @@ pub(crate) struct View<'a> {
     pub(crate) document: &'a Document,
     pub(crate) db: &'a Database,
     pub(crate) settings: &'a Settings,
+}
+
+impl<'a> View<'a> {
+    fn new(document: &'a Document, projects: &'a BTreeMap<PathBuf, Project>) -> Self {
+        let Project { db, settings } = &projects[&document.root];
+        Self { document, db, settings }
+    }
 }
 
 /// A buffer that was never saved gets a path in a folder that does not exist.
@@ -42,21 +53,21 @@ pub(crate) fn path_of(uri: &Uri) -> PathBuf {
 }
 
 impl State {
-    pub(crate) fn new(outbox: UnboundedSender<Notice>) -> Self {
+    pub(crate) fn new(outbox: UnboundedSender<Notice>, solver: Solver) -> Self {
         Self {
+            solver,
             capabilities: ClientCapabilities::default(),
             projects: BTreeMap::new(),
             documents: BTreeMap::new(),
             outbox,
-            has_changed: false,
+            due: Due::default(),
         }
     }
 
     pub(crate) fn view(&self, uri: &Uri) -> Result<View<'_>> {
         let document = self.documents.get(&path_of(uri));
         let document = document.ok_or_else(|| refusal(format!("{} is not open", uri.as_str())))?;
-        let Project { db, settings } = &self.projects[&document.root];
-        Ok(View { document, db, settings })
+        Ok(View::new(document, &self.projects))
     }
 
     pub(crate) fn send(&self, notice: Notice) {
@@ -69,8 +80,15 @@ impl State {
         let root = root_of(&path).to_owned();
         let file = self.project(&root).db.set_text(&path, item.text.as_str());
         let TextDocumentItem { uri, version, text, .. } = item;
-        let document =
-            Document { uri, version, text: Text::new(&text), root, file, published: None };
+        let document = Document {
+            uri,
+            version,
+            text: Text::new(&text),
+            root,
+            file,
+            published: None,
+            inquiries: Default::default(),
+        };
         self.documents.insert(path.clone(), document);
         self.share(&path, &text);
     }
@@ -99,7 +117,7 @@ impl State {
                 project.db.set_text(path, text);
             }
         }
-        self.has_changed = true;
+        self.due = Due::EVERYTHING;
     }
 
     /// Reads a file from disk again, unless it is open.
@@ -110,7 +128,7 @@ impl State {
                     project.db.reload(path);
                 }
             }
-            self.has_changed = true;
+            self.due = Due::EVERYTHING;
         }
     }
 
@@ -153,31 +171,7 @@ impl State {
             }
         }
         self.projects.insert(root.to_owned(), project);
-        self.has_changed = true;
-    }
-
-    /// Sends the diagnostics of each open file whose version or diagnostics are new to the editor.
-    pub(crate) fn publish(&mut self) {
-        if !std::mem::take(&mut self.has_changed) {
-            return;
-        }
-        let is_edited = |it: &Document| it.published.as_ref().is_none_or(|old| old.0 != it.version);
-        let mut documents: Vec<_> = self.documents.values_mut().collect();
-        documents.sort_by_key(|document| !is_edited(document));
-        for document in documents {
-            let db = &self.projects[&document.root].db;
-            let Some(found) = surviving(|| oclave_ide::diagnostics(db, document.file)) else {
-                continue;
-            };
-            if is_edited(document) || document.published.as_ref().is_some_and(|old| old.1 != found)
-            {
-                let diagnostics = found.iter().map(|it| to_protocol(&document.text, it)).collect();
-                let (uri, version) = (document.uri.clone(), document.version);
-                let parameters = PublishDiagnosticsParams::new(uri, diagnostics, Some(version));
-                let _ = self.outbox.send(Notice::Diagnostics(parameters));
-                document.published = Some((version, found));
-            }
-        }
+        self.due = Due::EVERYTHING;
     }
 }
 

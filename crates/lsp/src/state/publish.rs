@@ -1,0 +1,97 @@
+//! What follows a change: diagnostics at once, and the rest when typing pauses.
+
+use std::collections::BTreeSet;
+use std::mem::take;
+use std::path::Path;
+
+use oclave_ide::{Subject, Verdict};
+use oclave_model::Diagnostic;
+use tower_lsp_server::ls_types::PublishDiagnosticsParams;
+
+use super::{State, View};
+use crate::analysis::{Notice, surviving};
+use crate::background::Job;
+use crate::diagnostics::to_protocol;
+use crate::document::Document;
+
+#[derive(Default)]
+pub(super) struct Due {
+    diagnostics: bool,
+    inquiries: bool,
+    lenses: bool,
+}
+
+impl Due {
+    pub(super) const EVERYTHING: Self = Self { diagnostics: true, inquiries: true, lenses: true };
+}
+
+impl View<'_> {
+    pub(crate) fn diagnostics(self) -> Vec<Diagnostic> {
+        oclave_ide::all_diagnostics(self.db, self.document.file, &self.document.inquiries.verdicts)
+    }
+}
+
+impl State {
+    /// Sends the diagnostics of each open file whose version or diagnostics are new to the editor.
+    pub(crate) fn publish(&mut self) {
+        if !take(&mut self.due.diagnostics) {
+            return;
+        }
+        let is_edited = |it: &Document| it.published.as_ref().is_none_or(|old| old.0 != it.version);
+        let mut documents: Vec<_> = self.documents.values_mut().collect();
+        documents.sort_by_key(|document| !is_edited(document));
+        for document in documents {
+            let view = View::new(document, &self.projects);
+            let Some(found) = surviving(|| view.diagnostics()) else { continue };
+            if is_edited(document) || document.published.as_ref().is_some_and(|old| old.1 != found)
+            {
+                let diagnostics = found.iter().map(|it| to_protocol(&document.text, it)).collect();
+                let (uri, version) = (document.uri.clone(), document.version);
+                let parameters = PublishDiagnosticsParams::new(uri, diagnostics, Some(version));
+                let _ = self.outbox.send(Notice::Diagnostics(parameters));
+                document.published = Some((version, found));
+            }
+        }
+    }
+
+    /// Gives the solver's new work. It stops when interrupted, and goes on at the next call.
+    pub(crate) fn catch_up(&mut self, mut is_interrupted: impl FnMut() -> bool) -> Vec<Job> {
+        let lenses = self.capabilities.workspace.as_ref().and_then(|it| it.code_lens.as_ref());
+        if take(&mut self.due.lenses) && lenses.is_some_and(|it| it.refresh_support == Some(true)) {
+            self.send(Notice::RefreshLenses);
+        }
+        let mut jobs = Vec::new();
+        if self.due.inquiries {
+            self.due.inquiries =
+                surviving(|| self.inquire(&mut jobs, &mut is_interrupted)) == Some(false);
+        }
+        jobs
+    }
+
+    /// Whether it came to the end.
+    fn inquire(&mut self, jobs: &mut Vec<Job>, mut is_interrupted: impl FnMut() -> bool) -> bool {
+        for (path, document) in &mut self.documents {
+            let mut subjects = BTreeSet::new();
+            for (subject, inquiry) in
+                oclave_ide::inquiries(&self.projects[&document.root].db, document.file)
+            {
+                subjects.insert(subject.clone());
+                jobs.extend(inquiry.and_then(|it| document.inquiries.renew(path, subject, it)));
+                if is_interrupted() {
+                    return false;
+                }
+            }
+            document.inquiries.retain(|subject| subjects.contains(subject));
+        }
+        true
+    }
+
+    pub(crate) fn accept(&mut self, path: &Path, subject: Subject, verdict: Verdict) {
+        let Some(document) = self.documents.get_mut(path) else { return };
+        let known = document.inquiries.verdicts.entry(subject).or_default();
+        if *known != verdict {
+            *known = verdict;
+            (self.due.diagnostics, self.due.lenses) = (true, true);
+        }
+    }
+}
