@@ -11,6 +11,7 @@ pub mod markup;
 pub mod ocl;
 pub mod preprocess;
 mod span;
+pub mod suite;
 
 pub use blocks::{Block, FileKind, blocks, file_directives};
 pub use error::SyntaxError;

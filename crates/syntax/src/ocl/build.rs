@@ -41,11 +41,11 @@ impl<'text> Builder<'text> {
         &self.text[TextRange::new(start, end) - self.base]
     }
 
-    pub(super) fn string(&self, start: TextSize, end: TextSize) -> Name {
+    pub(crate) fn string(&self, start: TextSize, end: TextSize) -> Name {
         unquote(self.slice(start, end))
     }
 
-    pub(super) fn identifier(&self, start: TextSize, end: TextSize) -> Identifier {
+    pub(crate) fn identifier(&self, start: TextSize, end: TextSize) -> Identifier {
         let text = self.slice(start, end);
         let text = if text.ends_with('\'') { unquote(&text[1..]) } else { text.into() };
         Identifier { text, range: TextRange::new(start, end) }

@@ -147,28 +147,21 @@ impl Reader<'_, '_> {
         // The expression before is unfinished, or ends in `>` or `*`.
         let next = self.parser.word(tokens, index + 1);
         match tokens.at(index + 1) {
+            Some(Colon) if word == "inv" && self.parser.starts_line(tokens, index) => true,
             Some(Colon) => {
                 is_clause
                     && !matches!(
                         previous,
                         OpenRound | OpenCurly | Comma | Semicolon | Let | ColonColon
                     )
-                    && (previous != Colon || self.starts_line(tokens, index))
+                    && (previous != Colon || self.parser.starts_line(tokens, index))
             }
-            Some(Name) if !self.starts_line(tokens, index + 1) => {
-                self.starts_line(tokens, index)
+            Some(Name) if !self.parser.starts_line(tokens, index + 1) => {
+                self.parser.starts_line(tokens, index)
                     || !(is_clause_word(next) || matches!(next, "context" | "endpackage"))
             }
             _ => word == "endpackage",
         }
-    }
-
-    fn starts_line(&self, tokens: Tokens<'_>, index: usize) -> bool {
-        let gap = TextRange::new(
-            tokens.lexemes[index - 1].range.end(),
-            tokens.lexemes[index].range.start(),
-        );
-        self.parser.text(gap).contains(['\n', '\r', '\\'])
     }
 
     fn section(&mut self, tokens: Tokens<'_>) {

@@ -150,7 +150,7 @@ fn close_comment(lexer: &mut Lexer<'_, Token>, closer: &str) -> bool {
 
 impl Token {
     /// Whether an expression can end with this token.
-    pub(super) fn ends_operand(self) -> bool {
+    pub(crate) fn ends_operand(self) -> bool {
         use Token::*;
         matches!(
             self,
@@ -158,11 +158,11 @@ impl Token {
         ) || self.closes()
     }
 
-    pub(super) fn opens(self) -> bool {
+    pub(crate) fn opens(self) -> bool {
         matches!(self, Token::OpenRound | Token::OpenSquare | Token::OpenCurly)
     }
 
-    pub(super) fn closes(self) -> bool {
+    pub(crate) fn closes(self) -> bool {
         matches!(self, Token::CloseRound | Token::CloseSquare | Token::CloseCurly)
     }
 
@@ -172,12 +172,12 @@ impl Token {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lexeme {
-    pub(super) token: Token,
-    pub(super) range: TextRange,
+pub(crate) struct Lexeme {
+    pub(crate) token: Token,
+    pub(crate) range: TextRange,
 }
 
-pub(super) fn tokenize(text: &str, base: TextSize) -> Vec<Lexeme> {
+pub(crate) fn tokenize(text: &str, base: TextSize) -> Vec<Lexeme> {
     let mut lexemes: Vec<Lexeme> = Vec::with_capacity(text.len() / 3 + 1);
     let mut lexer = Token::lexer(text);
     while let Some(token) = lexer.next() {
@@ -217,7 +217,7 @@ fn serves_as_name(keyword: Lexeme, previous: Option<&Lexeme>, rest: &str) -> boo
 }
 
 /// Whether the text is a name wherever it stands.
-pub(super) fn is_plain_name(text: &str) -> bool {
+pub(crate) fn is_plain_name(text: &str) -> bool {
     let mut lexer = Token::lexer(text);
     lexer.next() == Some(Ok(Token::Name))
         && lexer.span() == (0..text.len())

@@ -6,11 +6,11 @@
 mod build;
 mod document;
 mod label;
-mod lexer;
+pub(crate) mod lexer;
 mod note;
-mod parser;
+pub(crate) mod parser;
 mod prefix;
-mod text;
+pub(crate) mod text;
 mod tree;
 mod type_name;
 

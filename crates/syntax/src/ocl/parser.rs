@@ -31,43 +31,43 @@ pub fn parse_type(text: &str, base: TextSize) -> Parsed<TypeName> {
 }
 
 /// A run of tokens, which has a place even when it is empty.
-#[derive(Clone, Copy)]
-pub(super) struct Tokens<'a> {
-    pub(super) lexemes: &'a [Lexeme],
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tokens<'a> {
+    pub(crate) lexemes: &'a [Lexeme],
     /// The end of whatever comes before.
     after: TextSize,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         self.lexemes.len()
     }
 
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.lexemes.is_empty()
     }
 
-    pub(super) fn at(self, index: usize) -> Option<Token> {
+    pub(crate) fn at(self, index: usize) -> Option<Token> {
         self.lexemes.get(index).map(|lexeme| lexeme.token)
     }
 
-    pub(super) fn range(self) -> TextRange {
+    pub(crate) fn range(self) -> TextRange {
         match (self.lexemes.first(), self.lexemes.last()) {
             (Some(first), Some(last)) => first.range.cover(last.range),
             _ => TextRange::empty(self.after),
         }
     }
 
-    pub(super) fn take(self, count: usize) -> Tokens<'a> {
+    pub(crate) fn take(self, count: usize) -> Tokens<'a> {
         Tokens { lexemes: &self.lexemes[..count], ..self }
     }
 
-    pub(super) fn skip(self, count: usize) -> Tokens<'a> {
+    pub(crate) fn skip(self, count: usize) -> Tokens<'a> {
         Tokens { lexemes: &self.lexemes[count..], after: self.take(count).range().end() }
     }
 
     /// The first such token outside all brackets.
-    pub(super) fn find(self, wanted: impl Fn(Token) -> bool) -> Option<usize> {
+    pub(crate) fn find(self, wanted: impl Fn(Token) -> bool) -> Option<usize> {
         let mut depth = 0_usize;
         self.lexemes.iter().position(|&Lexeme { token, .. }| {
             depth = depth.saturating_sub(token.closes().into());
@@ -77,11 +77,11 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    pub(super) fn split_once(self, separator: Token) -> Option<(Tokens<'a>, Tokens<'a>)> {
+    pub(crate) fn split_once(self, separator: Token) -> Option<(Tokens<'a>, Tokens<'a>)> {
         self.find(|token| token == separator).map(|index| (self.take(index), self.skip(index + 1)))
     }
 
-    pub(super) fn split(self, separator: Token) -> impl Iterator<Item = Tokens<'a>> {
+    pub(crate) fn split(self, separator: Token) -> impl Iterator<Item = Tokens<'a>> {
         let mut rest = Some(self);
         std::iter::from_fn(move || {
             let all = rest?;
@@ -92,19 +92,19 @@ impl<'a> Tokens<'a> {
     }
 
     /// What is inside, if the whole run is one pair of brackets.
-    pub(super) fn inside(self, open: Token, close: Token) -> Option<Tokens<'a>> {
+    pub(crate) fn inside(self, open: Token, close: Token) -> Option<Tokens<'a>> {
         let end = self.find(Token::closes).filter(|end| end + 1 == self.len())?;
         (self.at(0) == Some(open) && self.at(end) == Some(close)).then(|| self.take(end).skip(1))
     }
 }
 
-pub(super) struct Parser<'text> {
-    pub(super) builder: Builder<'text>,
-    pub(super) errors: Vec<SyntaxError>,
+pub(crate) struct Parser<'text> {
+    pub(crate) builder: Builder<'text>,
+    pub(crate) errors: Vec<SyntaxError>,
 }
 
 impl<'text> Parser<'text> {
-    pub(super) fn run<T>(
+    pub(crate) fn run<T>(
         text: &'text str,
         base: TextSize,
         read: impl FnOnce(&mut Self, Tokens<'_>) -> T,
@@ -116,12 +116,12 @@ impl<'text> Parser<'text> {
         Parsed { tree, errors: parser.errors }
     }
 
-    pub(super) fn text(&self, range: TextRange) -> &'text str {
+    pub(crate) fn text(&self, range: TextRange) -> &'text str {
         self.builder.slice(range.start(), range.end())
     }
 
     /// The text of the token at `index` if that is a name, and otherwise nothing.
-    pub(super) fn word(&self, tokens: Tokens<'_>, index: usize) -> &'text str {
+    pub(crate) fn word(&self, tokens: Tokens<'_>, index: usize) -> &'text str {
         tokens
             .lexemes
             .get(index)
@@ -129,16 +129,24 @@ impl<'text> Parser<'text> {
             .map_or("", |name| self.text(name.range))
     }
 
-    pub(super) fn identifier(&self, tokens: Tokens<'_>, index: usize) -> Identifier {
+    pub(crate) fn starts_line(&self, tokens: Tokens<'_>, index: usize) -> bool {
+        let gap = TextRange::new(
+            tokens.lexemes[index - 1].range.end(),
+            tokens.lexemes[index].range.start(),
+        );
+        self.text(gap).contains(['\n', '\r', '\\'])
+    }
+
+    pub(crate) fn identifier(&self, tokens: Tokens<'_>, index: usize) -> Identifier {
         let range = tokens.lexemes[index].range;
         self.builder.identifier(range.start(), range.end())
     }
 
-    pub(super) fn error(&mut self, range: TextRange, message: impl Into<String>, help: &str) {
+    pub(crate) fn error(&mut self, range: TextRange, message: impl Into<String>, help: &str) {
         self.errors.push(SyntaxError { range, message: message.into(), help: Some(help.into()) });
     }
 
-    pub(super) fn expression(&mut self, tokens: Tokens<'_>) -> Expression {
+    pub(crate) fn expression(&mut self, tokens: Tokens<'_>) -> Expression {
         let valid = match self.piece_or_valid_length(Token::StartExpression, tokens) {
             Ok(Piece::Expression(expression)) => return expression,
             Ok(_) => 0,
@@ -151,14 +159,14 @@ impl<'text> Parser<'text> {
         Expression::new(tokens.range(), ExpressionKind::Broken(salvaged))
     }
 
-    pub(super) fn declarations(&mut self, tokens: Tokens<'_>) -> Vec<Declaration> {
+    pub(crate) fn declarations(&mut self, tokens: Tokens<'_>) -> Vec<Declaration> {
         match self.piece(Token::StartDeclarations, tokens) {
             Some(Piece::Declarations(declarations)) => declarations,
             _ => Vec::new(),
         }
     }
 
-    pub(super) fn bindings(&mut self, tokens: Tokens<'_>) -> Vec<Binding> {
+    pub(crate) fn bindings(&mut self, tokens: Tokens<'_>) -> Vec<Binding> {
         match self.piece(Token::StartBindings, tokens) {
             Some(Piece::Bindings(bindings)) => bindings,
             _ => Vec::new(),
@@ -166,7 +174,7 @@ impl<'text> Parser<'text> {
     }
 
     /// Reads what `start` names, or reports one error.
-    pub(super) fn piece(&mut self, start: Token, tokens: Tokens<'_>) -> Option<Piece> {
+    pub(crate) fn piece(&mut self, start: Token, tokens: Tokens<'_>) -> Option<Piece> {
         self.piece_or_valid_length(start, tokens).ok()
     }
 
