@@ -1,5 +1,8 @@
+mod changes;
 mod corpus;
 mod expressions;
+mod objects;
+mod violations;
 
 use oclave_eval::{Answer, Unanswered, answer};
 use oclave_model::{Database, SourceFile, testing};
