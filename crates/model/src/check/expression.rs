@@ -130,7 +130,14 @@ impl<'a> Checker<'a> {
         [left, right]: [&Expression; 2],
         hint: Option<&Type>,
     ) -> [Expr; 2] {
-        if hint.is_none() && self.needs_hint(left) {
+        // Of two names that mean nothing alone, the one that is no enum's literal is the slip.
+        let is_slip = |name: &Identifier| self.enums_with(&name.text).is_empty();
+        if hint.is_none()
+            && self.needs_hint(left)
+            && !(right.as_name().is_some()
+                && self.needs_hint(right)
+                && left.as_name().is_some_and(is_slip))
+        {
             let right = self.infer(right, None);
             return [self.infer(left, Some(&right.ty)), right];
         }

@@ -264,7 +264,7 @@ impl Checker<'_> {
             return self.not_qualified(&source, tree.range);
         };
         let candidates = self.select_by(source, &role.qualifiers, values);
-        if candidates.ty == Type::Error {
+        if !role.selects_one || candidates.ty == Type::Error {
             return candidates;
         }
         // `any` alone would be `invalid` where the link is merely absent.

@@ -59,7 +59,9 @@ fn check(cases: &[(&str, &str)]) {
             format!("{} at {}{}", it.code.name(), &text[it.range], fix.unwrap_or_default())
         };
         match sink.diagnostics.iter().map(describe).join("; ") {
-            none if none.is_empty() => format!("{} : {}", expr.display(&*model), expr.ty.display(&*model)),
+            none if none.is_empty() => {
+                format!("{} : {}", expr.display(&*model), expr.ty.display(&*model))
+            }
             diagnostics => diagnostics,
         }
     };
@@ -70,7 +72,9 @@ fn check(cases: &[(&str, &str)]) {
 fn assert_cases(cases: &[(&str, &str)], outcome: impl Fn(&str) -> String) {
     let results = cases.iter().map(|(text, expected)| (text, expected, outcome(text)));
     let wrong = results.filter(|(_, expected, found)| *expected != found);
-    let report = wrong.map(|(text, expected, found)| format!("{text}\n  expected {expected}\n  found    {found}")).join("\n");
+    let report = wrong
+        .map(|(text, expected, found)| format!("{text}\n  expected {expected}\n  found    {found}"))
+        .join("\n");
     assert!(report.is_empty(), "\n{report}");
 }
 
@@ -81,16 +85,28 @@ fn implicit_parts_become_explicit() {
         ("entries->select(amount > limit)", "entries->select(e | e.amount > limit) : Set(Entry)"),
         ("entries.account.tags", "entries.account.tags : Bag(String)"),
         ("card->isEmpty()", "card->isEmpty() : Boolean"),
-        ("size + tags->size + tags->first().size", "size + tags->size() + tags->first().size() : Integer"),
-        ("entries->forAll(a, b | a = b)", "entries->forAll(a | entries->forAll(b | a = b)) : Boolean"),
+        (
+            "size + tags->size + tags->first().size",
+            "size + tags->size() + tags->first().size() : Integer",
+        ),
+        (
+            "entries->forAll(a, b | a = b)",
+            "entries->forAll(a | entries->forAll(b | a = b)) : Boolean",
+        ),
         (
             "entries->select(seen)->exists(a, b | a = b)",
             "let e = entries->select(e | e.seen) in e->exists(a | e->exists(b | a = b)) : Boolean",
         ),
-        ("Account.rate + Account::rate * rate", "Account::rate + Account::rate * Account::rate : Real"),
+        (
+            "Account.rate + Account::rate * rate",
+            "Account::rate + Account::rate * Account::rate : Real",
+        ),
         ("Card.holder", "card.holder : Account"),
         ("reports[2020]", "reports->select(r | r.year = 2020) : Set(Report)"),
-        ("payee['x'] = null", "(let p = payee->select(p | p.code = 'x') in if p->isEmpty() then null else p->any(p2 | true) endif) = null : Boolean"),
+        (
+            "payee['x'] = null",
+            "(let p = payee->select(p | p.code = 'x') in if p->isEmpty() then null else p->any(p2 | true) endif) = null : Boolean",
+        ),
     ]);
 }
 
@@ -98,7 +114,10 @@ fn implicit_parts_become_explicit() {
 fn the_context_gives_literals_their_type() {
     check(&[
         ("tier = gold and #silver <> tier", "tier = Tier::gold and Tier::silver <> tier : Boolean"),
-        ("Set{#gold, silver}->includes(gold)", "Set{Tier::gold, Tier::silver}->includes(Tier::gold) : Boolean"),
+        (
+            "Set{#gold, silver}->includes(gold)",
+            "Set{Tier::gold, Tier::silver}->includes(Tier::gold) : Boolean",
+        ),
         ("Tier.allInstances()", "Set{Tier::gold, Tier::silver} : Set(Tier)"),
         ("key = 'k'", "key = 'k' : Boolean"),
         ("fee = Money{cents = 5}", "fee = Money{cents = 5, memo = null} : Boolean"),
@@ -118,10 +137,19 @@ fn result_types() {
         ("entries->sortedBy(amount)", "entries->sortedBy(e | e.amount) : OrderedSet(Entry)"),
         ("Set{1}->union(Bag{1.5})", "Set{1}->union(Bag{1.5}) : Bag(Real)"),
         ("Bag{Set{1}, Sequence{2}}", "Bag{Set{1}, Sequence{2}} : Bag(Collection(Integer))"),
-        ("Set{1}->product(tags)", "Set{1}->product(tags) : Set(Tuple(first : Integer, second : String))"),
+        (
+            "Set{1}->product(tags)",
+            "Set{1}->product(tags) : Set(Tuple(first : Integer, second : String))",
+        ),
         ("self->closure(card.holder)", "self->closure(a | a.card.holder) : Set(Account)"),
-        ("if open then oclAsType(Savings) else self endif", "if open then self.oclAsType(Savings) else self endif : Account"),
-        ("tags->iterate(t; n : Integer = 0 | n + t.size())", "tags->iterate(t; n : Integer = 0 | n + t.size()) : Integer"),
+        (
+            "if open then oclAsType(Savings) else self endif",
+            "if open then self.oclAsType(Savings) else self endif : Account",
+        ),
+        (
+            "tags->iterate(t; n : Integer = 0 | n + t.size())",
+            "tags->iterate(t; n : Integer = 0 | n + t.size()) : Integer",
+        ),
     ]);
 }
 
@@ -155,7 +183,8 @@ fn each_cause_is_reported_once() {
 #[test]
 fn the_deepest_expressions_are_safe() {
     let limit = usize::from(oclave_syntax::ocl::NESTING_LIMIT) - 2;
-    let doubling = (0..40).map(|it| format!("let t{} = Tuple{{a = t{it}, b = t{it}}} in ", it + 1)).join("");
+    let doubling =
+        (0..40).map(|it| format!("let t{} = Tuple{{a = t{it}, b = t{it}}} in ", it + 1)).join("");
     let sum = "1 + ".repeat(limit) + "1";
     let nested = "entries->exists(".repeat(limit) + "open" + &")".repeat(limit);
     check(&[
@@ -180,10 +209,16 @@ fn program(effects: &[Effect], model: &Model) -> String {
         Effect::If { condition, then, otherwise } if then.is_empty() => {
             format!("unless {} [{}]", condition.display(model), program(otherwise, model))
         }
-        Effect::If { condition, then, .. } => format!("if {} [{}]", condition.display(model), program(then, model)),
+        Effect::If { condition, then, .. } => {
+            format!("if {} [{}]", condition.display(model), program(then, model))
+        }
         Effect::Let { name, body, .. } => format!("let {name} [{}]", program(body, model)),
-        Effect::ForEach { source, body, .. } => format!("each {} [{}]", source.display(model), program(body, model)),
-        Effect::Create { class, body, .. } => format!("new {} [{}]", model.class(*class).name, program(body, model)),
+        Effect::ForEach { source, body, .. } => {
+            format!("each {} [{}]", source.display(model), program(body, model))
+        }
+        Effect::Create { class, body, .. } => {
+            format!("new {} [{}]", model.class(*class).name, program(body, model))
+        }
     };
     effects.iter().map(each).join("; ")
 }
@@ -197,7 +232,9 @@ fn check_frames(signature: &str, cases: &[(&str, &str)]) {
         let model = model(&db, file);
         let contract = model.rules(ClassId::named("Account")).contracts.values().next().unwrap();
         let warnings = file_diagnostics(&db, file).into_iter().map(|it| match it.code {
-            Code::LooseFrame => it.fixes.iter().map(|fix| format!(" !{}", fix.edits[0].text.trim())).join(""),
+            Code::LooseFrame => {
+                it.fixes.iter().map(|fix| format!(" !{}", fix.edits[0].text.trim())).join("")
+            }
             _ => format!(" !{}", it.message),
         });
         program(&contract.effects, &model) + &warnings.collect::<String>()
@@ -208,76 +245,133 @@ const ACT: &str = "act(n : Integer, other : Account)";
 
 #[test]
 fn equations_run_in_the_order_of_their_dependencies() {
-    check_frames(ACT, &[
-        ("limit = balance + 1 and balance = n", "balance := n; limit := balance + 1"),
-        ("limit = balance@pre and balance = limit@pre", "limit := balance@pre; balance := limit@pre"),
-        ("size = limit and limit = free and balance = n", "balance := n; limit := free; size := limit"),
-        ("size = entries->size() and other.entries->isEmpty()", "other.entries := Set{}; size := entries->size()"),
-        ("0 = balance and n = limit and id = n and free = 1", "balance := 0"),
-        ("balance@pre + n = balance", "balance := balance@pre + n"),
-        ("not open and card->isEmpty() and rate = 2", "open := false; card := null; rate := 2"),
-        ("card.holder.limit = n", "card.holder.limit := n"),
-        ("balance = 1 or balance = 2", ""),
-    ]);
+    check_frames(
+        ACT,
+        &[
+            ("limit = balance + 1 and balance = n", "balance := n; limit := balance + 1"),
+            (
+                "limit = balance@pre and balance = limit@pre",
+                "limit := balance@pre; balance := limit@pre",
+            ),
+            (
+                "size = limit and limit = free and balance = n",
+                "balance := n; limit := free; size := limit",
+            ),
+            (
+                "size = entries->size() and other.entries->isEmpty()",
+                "other.entries := Set{}; size := entries->size()",
+            ),
+            ("0 = balance and n = limit and id = n and free = 1", "balance := 0"),
+            ("balance@pre + n = balance", "balance := balance@pre + n"),
+            ("not open and card->isEmpty() and rate = 2", "open := false; card := null; rate := 2"),
+            ("card.holder.limit = n", "card.holder.limit := n"),
+            ("balance = 1 or balance = 2", ""),
+        ],
+    );
 }
 
 #[test]
 fn activity_is_guarded() {
-    check_frames(ACT, &[
-        ("n > 0 implies balance = n", "if n > 0 [balance := n]"),
-        ("if open@pre then limit = 1 else size = 2 endif", "if open@pre [limit := 1]; unless open@pre [size := 2]"),
-        ("let m = n + 1 in entries->forAll(seen and amount = m)", "let m [each entries [e.seen := true]]"),
-    ]);
-    check_frames("ask(n : Integer) : Integer", &[
-        ("result = balance", "result := balance"),
-        ("balance = result and balance = n", "balance := n; result := balance"),
-        ("result > 0", "result?"),
-        ("n > 0 implies result = 1", "unless n > 0 [result?]; if n > 0 [result := 1]"),
-        ("(n > 0 implies result = 1) and (n <= 0 implies result = 2)", "if n > 0 [result := 1]; unless n > 0 [result := 2]"),
-    ]);
-    check_frames("covers(amount : Integer) : Boolean", &[("result and balance = amount", "result := true")]);
+    check_frames(
+        ACT,
+        &[
+            ("n > 0 implies balance = n", "if n > 0 [balance := n]"),
+            (
+                "if open@pre then limit = 1 else size = 2 endif",
+                "if open@pre [limit := 1]; unless open@pre [size := 2]",
+            ),
+            (
+                "let m = n + 1 in entries->forAll(seen and amount = m)",
+                "let m [each entries [e.seen := true]]",
+            ),
+        ],
+    );
+    check_frames(
+        "ask(n : Integer) : Integer",
+        &[
+            ("result = balance", "result := balance"),
+            ("balance = result and balance = n", "balance := n; result := balance"),
+            ("result > 0", "result?"),
+            ("n > 0 implies result = 1", "unless n > 0 [result?]; if n > 0 [result := 1]"),
+            (
+                "(n > 0 implies result = 1) and (n <= 0 implies result = 2)",
+                "if n > 0 [result := 1]; unless n > 0 [result := 2]",
+            ),
+        ],
+    );
+    check_frames(
+        "covers(amount : Integer) : Boolean",
+        &[("result and balance = amount", "result := true")],
+    );
 }
 
 #[test]
 fn other_active_properties_are_open() {
-    check_frames(ACT, &[
-        ("balance > balance@pre", "balance?"),
-        ("balance - balance@pre = n and limit = balance", "balance?; limit := balance"),
-        ("tags->includes('x')", "tags?"),
-        ("balance = n / 2", "balance?"),
-        ("balance = n and balance >= 0", "balance := n"),
-        ("limit = n and balance >= 0", "balance?; limit := n !modifies: limit !modifies: balance, limit"),
-        ("0 < balance", "balance? !modifies: nothing !modifies: balance"),
-    ]);
+    check_frames(
+        ACT,
+        &[
+            ("balance > balance@pre", "balance?"),
+            ("balance - balance@pre = n and limit = balance", "balance?; limit := balance"),
+            ("tags->includes('x')", "tags?"),
+            ("balance = n / 2", "balance?"),
+            ("balance = n and balance >= 0", "balance := n"),
+            (
+                "limit = n and balance >= 0",
+                "balance?; limit := n !modifies: limit !modifies: balance, limit",
+            ),
+            ("0 < balance", "balance? !modifies: nothing !modifies: balance"),
+        ],
+    );
 }
 
 #[test]
 fn modifies_overrides() {
-    check_frames(ACT, &[
-        ("limit = n and balance >= 0 modifies: limit", "limit := n"),
-        ("balance >= 0 modifies: balance, entries.seen", "balance?; each entries [e.seen?]"),
-        ("entries->forAll(x | x.seen) modifies: entries.seen", "each entries [x.seen := true]"),
-        ("other.limit = n modifies: limit", "limit?"),
-        ("balance = n modifies: nothing", ""),
-    ]);
+    check_frames(
+        ACT,
+        &[
+            ("limit = n and balance >= 0 modifies: limit", "limit := n"),
+            ("balance >= 0 modifies: balance, entries.seen", "balance?; each entries [e.seen?]"),
+            ("entries->forAll(x | x.seen) modifies: entries.seen", "each entries [x.seen := true]"),
+            ("other.limit = n modifies: limit", "limit?"),
+            ("balance = n modifies: nothing", ""),
+        ],
+    );
 }
 
 #[test]
 fn new_objects() {
-    check_frames(ACT, &[
-        ("entries->exists(x | x.amount = n and limit = 1)", "new Entry [entries += x; x.amount := n]"),
-        (
-            "entries->exists(x | x.oclIsNew()) and entries->size() = entries@pre->size() + 1",
-            "new Entry [entries += x]",
-        ),
-        (
-            "Entry.allInstances()->one(x | x.oclIsNew() and entries = entries@pre->including(x))",
-            "new Entry [entries := entries@pre->including(x)]",
-        ),
-        ("entries = other.entries@pre and entries->exists(seen)", "entries := other.entries@pre"),
-    ]);
-    check_frames("make() : Entry", &[
-        ("result.amount = 1 and result.oclIsNew()", "new Entry [result := created]; result.amount := 1"),
-        ("entries->includes(result) and result.oclIsNew()", "new Entry [result := created]; entries += result"),
-    ]);
+    check_frames(
+        ACT,
+        &[
+            (
+                "entries->exists(x | x.amount = n and limit = 1)",
+                "new Entry [entries += x; x.amount := n]",
+            ),
+            (
+                "entries->exists(x | x.oclIsNew()) and entries->size() = entries@pre->size() + 1",
+                "new Entry [entries += x]",
+            ),
+            (
+                "Entry.allInstances()->one(x | x.oclIsNew() and entries = entries@pre->including(x))",
+                "new Entry [entries := entries@pre->including(x)]",
+            ),
+            (
+                "entries = other.entries@pre and entries->exists(seen)",
+                "entries := other.entries@pre",
+            ),
+        ],
+    );
+    check_frames(
+        "make() : Entry",
+        &[
+            (
+                "result.amount = 1 and result.oclIsNew()",
+                "new Entry [result := created]; result.amount := 1",
+            ),
+            (
+                "entries->includes(result) and result.oclIsNew()",
+                "new Entry [result := created]; entries += result",
+            ),
+        ],
+    );
 }

@@ -145,6 +145,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn tuple_type(&mut self, mut parts: Vec<(Name, Type)>, range: TextRange) -> Type {
+        if parts.iter().any(|(_, part)| *part == Type::Error) {
+            return Type::Error;
+        }
         parts.sort_by(|left, right| left.0.cmp(&right.0));
         if let Some([(name, _), _]) = parts.array_windows().find(|[left, right]| left.0 == right.0)
         {

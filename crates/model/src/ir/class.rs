@@ -54,6 +54,8 @@ pub struct Role {
     pub is_navigable: bool,
     /// The attributes of the target by which `role[value]` selects.
     pub qualifiers: Vec<PropertyId>,
+    /// Whether `role[value]` is at most one object, and so no collection.
+    pub selects_one: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

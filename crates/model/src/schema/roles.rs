@@ -187,6 +187,7 @@ impl Builder<'_> {
             repeated(property.declared.clone(), Multiplicity::MANY, CollectionKind::Set);
         if let Some(role) = &mut property.role {
             role.qualifiers = keys;
+            role.selects_one = upper == Some(1);
         }
         if let Some(upper) = upper {
             self.imply(id.class, Implied::Qualified { role: id, upper });
@@ -238,5 +239,5 @@ impl Builder<'_> {
 }
 
 fn role(opposite: PropertyId, is_navigable: bool) -> Role {
-    Role { opposite, is_navigable, qualifiers: Vec::new() }
+    Role { opposite, is_navigable, qualifiers: Vec::new(), selects_one: false }
 }

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         let is_stored = !property.is_derived
             && self.classes.class(id.class).kind != crate::ir::ClassKind::DataType;
         let place = Place::Property { object: source.as_deref().cloned(), property: id };
-        let is_new = self.new_objects.iter().any(|new| same_path(Some(new), source.as_deref()));
+        let is_new = self.is_new(source.as_deref());
         let may_change = !self.only_new_objects
             && !property.is_read_only
             && self.is_listed(&place).unwrap_or(true);
@@ -134,6 +134,10 @@ impl<'a> Reader<'a> {
                     || same_path(source.as_deref(), object_of(place)))
         };
         Some(self.promise.modifies?.iter().any(lists))
+    }
+
+    fn is_new(&self, object: Option<&Expr>) -> bool {
+        self.new_objects.iter().any(|new| same_path(Some(new), object))
     }
 
     fn push(&mut self, place: Place, change: Change) {
@@ -228,6 +232,12 @@ impl<'a> Reader<'a> {
                 self.equate(single, &nothing(&single.ty));
             }
             (IsUndefined, false, [source]) => self.activate(source, true),
+            (Builtin::Includes, true, [source, item])
+                if self.is_new(Some(item))
+                    && let Some(place) = self.place(source) =>
+            {
+                self.push(place, Change::Add(item.clone()));
+            }
             (IsNew, true, [source]) => self.create_in(source),
             _ => self.activate(term, false),
         }
@@ -263,8 +273,7 @@ impl<'a> Reader<'a> {
     /// Leaves open the property that the expression is, or that its collection operations start from.
     fn activate(&mut self, expr: &Expr, is_loose: bool) {
         if let Some(place) = self.place(expr) {
-            let is_loose = is_loose
-                && !self.new_objects.iter().any(|new| same_path(Some(new), object_of(&place)));
+            let is_loose = is_loose && !self.is_new(object_of(&place));
             return self.push(place, Change::Choose { is_loose });
         }
         match &expr.kind {
