@@ -90,11 +90,8 @@ fn source_diagnostics<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Vec<Diagno
         }
     }
     if diagram.is_unclosed(db) {
-        let found = Diagnostic::warning(
-            Code::UnclosedBlock,
-            first_line,
-            "this diagram never ends, so PlantUML does not draw it",
-        );
+        let found =
+            Diagnostic::warning(Code::UnclosedBlock, first_line, "this diagram is never closed");
         all.push(found.with_help("Add `@enduml` after its last line."));
     }
     all

@@ -38,6 +38,7 @@ pub(super) struct Draft<'db> {
 /// One unit, and what is found in it.
 pub(super) struct Sheet<'db> {
     pub(super) unit: Unit<'db>,
+    pub(super) text: &'db str,
     pub(super) structure: &'db Structure,
     pub(super) is_typed: bool,
     /// The path of each of the structure's packages.

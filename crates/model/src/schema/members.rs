@@ -2,14 +2,14 @@
 
 use oclave_syntax::diagram::Text;
 use oclave_syntax::diagram::structure::{self, Member, MemberKind, Modifiers, Visibility};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::{Builder, DraftIndex, Site};
+use super::builder::{Builder, Draft, DraftIndex, Site};
 use super::types::{UNTYPED, kind_for, read_multiplicity, read_type, repeated, type_of, usual};
 use crate::ir::{
     ClassKind, CollectionKind, Declared, Operation, OperationId, Parameter, PropertyId, Type,
 };
-use crate::names::{is_identifier, range_of, slice_of};
+use crate::names::{is_identifier, range_of};
 use crate::{Code, Diagnostic, Name, Symbol, TextRange};
 
 /// Where a member stands.
@@ -38,32 +38,30 @@ pub(super) struct DefaultValue<'db> {
 #[derive(Default)]
 pub(super) struct Reading<'db> {
     pub(super) defaults: Vec<DefaultValue<'db>>,
-    /// Which of the class's declarations is being read. Repeating a member in another one is no fault.
-    body: usize,
-    /// The last declaration that had each member.
-    bodies: FxHashMap<Symbol, usize>,
-    operations: FxHashMap<(Name, Vec<Type>), u32>,
-    literals: FxHashMap<Name, u32>,
-}
-
-impl Reading<'_> {
-    fn is_repeated(&mut self, symbol: Symbol) -> bool {
-        self.bodies.insert(symbol, self.body) == Some(self.body)
-    }
+    /// The lines of the body that is being read. Repeating a member in another body is no fault.
+    lines: FxHashSet<&'db str>,
+    operation_names: FxHashSet<&'db str>,
+    literals: FxHashMap<&'db str, u32>,
 }
 
 impl<'db> Builder<'db> {
     /// The members of its ancestors must have been read.
     pub(super) fn read_members(&mut self, draft: DraftIndex, reading: &mut Reading<'db>) {
-        reading.bodies.clear();
-        reading.operations.clear();
+        reading.operation_names.clear();
         reading.literals.clear();
+        self.reserve_members(draft);
         for body in 0..self.drafts[draft].entities.len() {
             let (sheet, entity) = self.drafts[draft].entities[body];
             let place = Place { draft, sheet, package: entity.package };
             let is_enum = self.drafts[draft].class.kind == ClassKind::Enum;
-            reading.body = body;
+            reading.lines.clear();
             for member in &entity.members {
+                // Overloads and prefixed names take many forms, so only an exact repeat is surely a slip.
+                let line = &self.sheets[sheet].text[member.range];
+                if member.kind != MemberKind::Text && !reading.lines.insert(line) {
+                    self.report_repeat(place, &member.name);
+                    continue;
+                }
                 match member.kind {
                     _ if is_enum => self.read_literals(place, member, reading),
                     MemberKind::Attribute => self.read_attribute(place, member, reading),
@@ -72,6 +70,15 @@ impl<'db> Builder<'db> {
                 }
             }
         }
+    }
+
+    fn reserve_members(&mut self, draft: DraftIndex) {
+        let Draft { class, entities, .. } = &mut self.drafts[draft];
+        let members = || entities.iter().flat_map(|(_, entity)| &entity.members);
+        let operations = members().filter(|member| member.kind == MemberKind::Operation).count();
+        class.operations.reserve_exact(operations);
+        // Most classes also get a role or two.
+        class.properties.reserve_exact(members().count() - operations + 2);
     }
 
     pub(super) fn declared(&mut self, place: Place, text: &Text) -> Declared {
@@ -132,7 +139,7 @@ impl<'db> Builder<'db> {
             property.is_static |= member.modifiers.is_static;
             property.is_read_only |= member.modifiers.is_read_only;
         }
-        self.declare_member(place, &member.name, Symbol::Property(id), reading);
+        self.declare(place.site(member.name.range), Symbol::Property(id));
         if let Some(text) = &member.default {
             let is_derivation = member.modifiers.is_derived;
             reading.defaults.push(DefaultValue { place, property: id, text, is_derivation });
@@ -141,9 +148,8 @@ impl<'db> Builder<'db> {
 
     /// An attribute that is written again, here or in a subclass, is still one attribute.
     fn redeclare(&mut self, place: Place, name: &Text, id: PropertyId, declared: Option<Declared>) {
-        let Some(declared) = declared.filter(|it| *it != self.property(id).declared) else {
-            return;
-        };
+        let own = &self.property(id).declared;
+        let Some(declared) = declared.filter(|it| it != own) else { return };
         if self.property(id).declared.ty == UNTYPED && id.class == self.drafts[place.draft].class.id
         {
             self.property_mut(id).declared = declared;
@@ -156,22 +162,17 @@ impl<'db> Builder<'db> {
         self.report_if_typed(place.sheet, place.draft, found);
     }
 
-    fn read_operation(&mut self, place: Place, member: &Member, reading: &mut Reading) {
+    fn read_operation(&mut self, place: Place, member: &'db Member, reading: &mut Reading<'db>) {
         let parameters: Vec<_> =
             member.parameters.iter().map(|it| self.parameter(place, it)).collect();
         let result = self.member_type(place, member).filter(|result| result.ty != Type::Void);
-        // Without a type, only its name tells a parameter from that of an overload.
-        let key = |it: &Parameter| match &it.declared.ty {
-            ty if *ty == UNTYPED => Type::Opaque(it.name.clone()),
-            ty => ty.clone(),
-        };
-        let signature = (member.name.text.clone(), parameters.iter().map(key).collect());
         let class = &mut self.drafts[place.draft].class;
         let next = class.operations.len() as u32;
-        let id = OperationId {
-            class: class.id,
-            index: *reading.operations.entry(signature).or_insert(next),
-        };
+        let is_same =
+            |it: &&Operation| it.name == member.name.text && are_alike(&it.parameters, &parameters);
+        let is_new_name = reading.operation_names.insert(&member.name.text);
+        let same = if is_new_name { None } else { class.operations.iter().find(is_same) };
+        let id = same.map_or(OperationId { class: class.id, index: next }, |same| same.id);
         if id.index == next {
             class
                 .operations
@@ -184,7 +185,7 @@ impl<'db> Builder<'db> {
         operation.is_query |= member.modifiers.is_query;
         operation.is_async |= member.modifiers.is_async;
         operation.is_public &= matches!(member.visibility, None | Some(Visibility::Public));
-        self.declare_member(place, &member.name, Symbol::Operation(id), reading);
+        self.declare(place.site(member.name.range), Symbol::Operation(id));
         for (index, parameter) in member.parameters.iter().enumerate() {
             self.declare(place.site(parameter.name.range), Symbol::Parameter(id, index as u32));
         }
@@ -209,7 +210,7 @@ impl<'db> Builder<'db> {
         Parameter { name: name.text.clone(), declared }
     }
 
-    fn read_literals(&mut self, place: Place, member: &Member, reading: &mut Reading) {
+    fn read_literals(&mut self, place: Place, member: &'db Member, reading: &mut Reading<'db>) {
         let name = &member.name;
         let is_plain = member.kind != MemberKind::Operation && member.type_text.is_none();
         // `RED(1)` and `RED : 1` are literals with values, and `code : int` is a field.
@@ -222,27 +223,30 @@ impl<'db> Builder<'db> {
                 continue;
             }
             let class = &mut self.drafts[place.draft].class;
-            let index = *reading.literals.entry(word.into()).or_insert_with(|| {
+            let index = *reading.literals.entry(word).or_insert_with(|| {
                 class.literals.push(word.into());
                 class.literals.len() as u32 - 1
             });
             let symbol = Symbol::EnumLiteral(class.id, index);
-            self.declare_member(place, &slice_of(name, word), symbol, reading);
+            self.declare(place.site(range_of(&name.text, word) + name.range.start()), symbol);
         }
     }
 
-    fn declare_member(&mut self, place: Place, name: &Text, symbol: Symbol, reading: &mut Reading) {
-        self.declare(place.site(name.range), symbol);
-        let is_reported = |found: &Diagnostic| found.range == name.range;
-        if reading.is_repeated(symbol)
-            && !self.sheets[place.sheet].sink.diagnostics.last().is_some_and(is_reported)
-        {
-            let class = &self.drafts[place.draft].class.name;
-            let message = format!("`{class}` lists `{}` twice", name.text);
-            let found = Diagnostic::warning(Code::DuplicateMember, name.range, message);
-            self.report(place.sheet, place.draft, found.with_help("Remove or rename one."));
-        }
+    fn report_repeat(&mut self, place: Place, name: &Text) {
+        let message =
+            format!("`{}` lists `{}` twice", self.drafts[place.draft].class.name, name.text);
+        let found = Diagnostic::warning(Code::DuplicateMember, name.range, message);
+        self.report(place.sheet, place.draft, found.with_help("Remove or rename one."));
     }
+}
+
+/// Without a type, only its name tells a parameter from that of an overload.
+fn are_alike(left: &[Parameter], right: &[Parameter]) -> bool {
+    left.len() == right.len()
+        && left.iter().zip(right).all(|(left, right)| {
+            left.declared == right.declared
+                && (left.declared.ty != UNTYPED || left.name == right.name)
+        })
 }
 
 pub(super) fn bare_operation(id: OperationId, name: Name) -> Operation {

@@ -118,6 +118,9 @@ pub(crate) fn schema<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Schema<'db>
         let sheets = outline.schema_units.iter().map(|&unit| sheet(db, unit, outline.is_typed));
         builder.sheets.extend(sheets);
     }
+    builder
+        .properties
+        .reserve(builder.sheets.iter().map(|sheet| member_count(sheet.structure)).sum());
     builder.declare_classes();
     let (generalisations, mut associations) = builder.read_relations();
     let order = builder.build_hierarchy(generalisations);
@@ -130,6 +133,10 @@ pub(crate) fn schema<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Schema<'db>
     builder.bind_passages(db, sources);
     builder.bind_defaults(db, sources, reading.defaults);
     builder.publish(db, sources)
+}
+
+fn member_count(structure: &Structure) -> usize {
+    structure.entities.iter().map(|entity| entity.members.len()).sum()
 }
 
 static NO_STRUCTURE: Structure = Structure {
@@ -153,12 +160,13 @@ fn sheet<'db>(db: &'db dyn Db, unit: Unit<'db>, is_typed: bool) -> Sheet<'db> {
     }
     Sheet {
         unit,
+        text: unit.text(db),
         structure,
         is_typed,
         paths: naming::package_paths(structure),
         local,
         sink: crate::Sink::default(),
-        declarations: Vec::new(),
+        declarations: Vec::with_capacity(2 * (member_count(structure) + structure.relations.len())),
         assumptions: Vec::new(),
         bindings: Vec::new(),
     }

@@ -150,6 +150,9 @@ impl<'a> SnapshotBuilder<'a> {
     }
 
     fn store(&mut self, object: u32, property: &Property, value: Expr) {
+        if value == Expr::ERROR {
+            return;
+        }
         let values = match property.is_static {
             true => &mut self.snapshot.statics,
             false => &mut self.snapshot.objects[object as usize].values,

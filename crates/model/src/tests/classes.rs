@@ -123,7 +123,7 @@ fn a_very_deep_hierarchy_is_refused() {
 #[test]
 fn duplicate_members() {
     check_diagnostics(
-        "class A {\nx : int\nx : int\nf(a : int)\nf(a : bool)\nf(b : int)\n}\nenum E {\nx\nx\n}",
+        "class A {\nx : int\nx : int\nf(a : int)\nf(a : bool)\nf(a : bool) const\nf(a : int)\n}\nenum E {\nx\nx\n}",
         "Warning duplicate-member at `x`\nWarning duplicate-member at `f`\nWarning duplicate-member at `x`",
     );
     check_diagnostics(
