@@ -10,6 +10,7 @@ mod library;
 mod limit;
 mod print;
 mod question;
+pub mod run;
 mod validate;
 mod value;
 mod violation;

@@ -5,6 +5,7 @@ use oclave_model::{Name, Sink, TextRange};
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Handover;
 use crate::vag::*;
 use crate::words::{key_of, proposition_of};
 
@@ -16,6 +17,7 @@ pub(crate) struct Builder {
     key_counts: FxHashMap<(ElementKind, Name), u32>,
     propositions: FxHashMap<String, Proposition>,
     pub(crate) sink: Sink,
+    pub(crate) handovers: Vec<Handover>,
 }
 
 /// One way out of a choice in words.
@@ -47,6 +49,7 @@ impl Builder {
             key_counts: FxHashMap::default(),
             propositions: FxHashMap::default(),
             sink: Sink::default(),
+            handovers: Vec::new(),
         };
         builder.element(ElementKind::Diagram, &name, &name, range);
         builder
@@ -83,6 +86,7 @@ impl Builder {
                 key,
                 label,
                 parent: None,
+                is_drawn: true,
                 requirements: vec![],
                 waivers: vec![],
             });

@@ -2,12 +2,23 @@
 
 mod activity;
 mod builder;
+mod control;
+mod guards;
 mod interaction;
 mod lower;
 mod machine;
+mod paths;
 mod source;
+mod typing;
+mod unroll;
 mod vag;
 mod words;
 
+pub use control::Control;
+pub use guards::are_complementary;
+pub use interaction::Handover;
 pub use lower::{Lowered, graph_of, lowered};
+pub use paths::{PATH_LIMIT, Path, Paths, paths};
+pub use unroll::{PLACE_LIMIT, Target, Unrolled, can_end, leading_to, unroll};
 pub use vag::*;
+pub use words::key_of;

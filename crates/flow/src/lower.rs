@@ -6,13 +6,14 @@ use oclave_model::{Db, Diagram, Severity, Sink, TextRange, parsed, scope};
 use oclave_syntax::diagram::Body;
 
 use crate::source::Source;
-use crate::{Context, ElementId, Vag, activity, interaction, machine};
+use crate::{Context, ElementId, Handover, Vag, activity, interaction, machine};
 
 /// A behaviour's graph, and everything about it that has a position in the diagram's text.
 pub struct Lowered {
     pub vag: Arc<Vag>,
     ranges: Vec<TextRange>,
     pub sink: Sink,
+    pub handovers: Vec<Handover>,
     /// The diagram has an error, so its graph may not mean what its author does.
     pub has_errors: bool,
 }
@@ -41,13 +42,14 @@ pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     let parsed = parsed(db, diagram);
     let classes = scope(db, diagram.file(db));
     let source = Source { db, diagram, parsed, context, classes: &classes };
-    let builder = match &parsed.tree.body {
+    let mut builder = match &parsed.tree.body {
         Body::Sequence(sequence) => interaction::lower_sequence(source, sequence),
         Body::Class(structure) => interaction::lower_communication(source, structure),
         Body::State(states) => machine::lower(source, states),
         Body::Activity(steps) => activity::lower(source, steps),
         Body::UseCase(_) | Body::Other(_) => return None,
     };
+    let handovers = std::mem::take(&mut builder.handovers);
     let (vag, ranges, mut sink) = builder.finish();
     // Text that lies on several paths is checked on each.
     sink.diagnostics.sort_by_key(|found| (found.range.start(), found.code));
@@ -56,7 +58,7 @@ pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     sink.references.dedup_by_key(|reference| reference.range);
     let has_errors = sink.diagnostics.iter().any(|found| found.severity == Severity::Error)
         || !parsed.tree.errors.is_empty() && !parsed.is_incomplete;
-    Some(Lowered { vag: Arc::new(vag), ranges, sink, has_errors })
+    Some(Lowered { vag: Arc::new(vag), ranges, sink, handovers, has_errors })
 }
 
 #[salsa::tracked(returns(copy))]

@@ -38,6 +38,7 @@ pub struct Context {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
+    /// Has a space in it if the graph only keeps it for its own bookkeeping.
     pub name: Name,
     pub declared: Declared,
 }
@@ -63,6 +64,8 @@ pub struct Element {
     pub label: Name,
     /// The state that contains a state, or the decision that a branch leaves.
     pub parent: Option<ElementId>,
+    /// False for the branch that skips an `opt`, and for others that have no line of their own.
+    pub is_drawn: bool,
     pub requirements: Vec<Name>,
     /// From `'@allow`: a criterion or diagnostic code, and the reason.
     pub waivers: Vec<(Name, Name)>,
@@ -266,6 +269,12 @@ impl Vag {
         self.graph.raw_edges()[edge.index()].target()
     }
 
+    /// Whether a run that takes this edge could have taken another.
+    pub fn is_turn(&self, edge: EdgeIndex) -> bool {
+        let node = &self.graph[self.source(edge)];
+        node.exits.len() > 1 && !matches!(node.kind, NodeKind::Switch(_))
+    }
+
     /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.
     fn content(&self) -> impl Eq + std::hash::Hash {
         let nodes: Vec<_> = self.graph.node_weights().collect();
@@ -298,6 +307,13 @@ impl std::hash::Hash for Vag {
     }
 }
 
+impl Edge {
+    /// Whether taking it can close another exit later.
+    pub fn is_remembered(&self) -> bool {
+        matches!(&self.guard, Guard::Assumed(assumption) if !assumption.implies.is_empty())
+    }
+}
+
 impl Node {
     pub fn new(kind: NodeKind, element: Option<ElementId>) -> Self {
         Self { kind, element, ..Self::default() }
@@ -306,6 +322,23 @@ impl Node {
     /// A control node that only performs `actions`.
     pub fn performing(actions: impl Into<Vec<Action>>) -> Self {
         Self { effect: actions.into(), ..Self::default() }
+    }
+
+    /// No run gets past it, so no path leads through it.
+    pub fn is_dead_end(&self) -> bool {
+        self.conditions.iter().any(|condition| condition.test == Expr::boolean(false))
+    }
+
+    /// The variable that this node sets a loop over a collection up with, and that collection.
+    pub fn loop_source(&self) -> Option<(&Variable, &Expr)> {
+        match (&self.kind, &self.effect[..]) {
+            (NodeKind::Junction, [Action::Assign(Place::Variable(rest, declared), items)])
+                if declared.is_collection() =>
+            {
+                Some((rest, items))
+            }
+            _ => None,
+        }
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {

@@ -21,7 +21,7 @@ const OPERATOR_WORDS: [(&str, &str); 11] = [
 ];
 
 /// `b > amount` gives `b_above_amount`.
-pub(crate) fn key_of(text: &str) -> Name {
+pub fn key_of(text: &str) -> Name {
     let mut key = String::with_capacity(text.len() + 8);
     let mut rest = text;
     let mut after_lower_case = false;

@@ -200,6 +200,38 @@ pub enum Builtin {
     Reverse,
 }
 
+/// One traversal for shared and for mutable references.
+macro_rules! visit_children {
+    ($kind:expr, $visit:ident, $iter:ident, $as_deref:ident) => {
+        match $kind {
+            ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Local(_) => {}
+            ExprKind::AllInstances { .. } | ExprKind::Now | ExprKind::Error => {}
+            ExprKind::Property { source, .. } => source.$as_deref().into_iter().for_each($visit),
+            ExprKind::Query { source, arguments, .. } => {
+                source.$as_deref().into_iter().chain(arguments).for_each($visit)
+            }
+            ExprKind::Builtin(_, arguments) => arguments.$iter().for_each($visit),
+            ExprKind::TypeOperation(_, source, _) | ExprKind::Field(source, _) => $visit(source),
+            ExprKind::If(parts) => parts.$iter().for_each($visit),
+            ExprKind::Let { value: first, body, .. }
+            | ExprKind::Iterate { source: first, body, .. } => {
+                $visit(first);
+                $visit(body);
+            }
+            ExprKind::Fold { source, initial, body, .. } => {
+                $visit(source);
+                $visit(initial);
+                $visit(body);
+            }
+            ExprKind::Collection(_, parts) => parts.$iter().for_each(|part| match part {
+                Part::Item(item) => $visit(item),
+                Part::Range(first, last) => [first, last].into_iter().for_each(&mut $visit),
+            }),
+            ExprKind::Tuple(parts) => parts.$iter().for_each(|(_, part)| $visit(part)),
+        }
+    };
+}
+
 impl Expr {
     pub const ERROR: Expr = Expr { kind: ExprKind::Error, ty: Type::Error };
 
@@ -238,34 +270,22 @@ impl Expr {
 
     /// Calls `visit` on each direct sub-expression.
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
-        match &self.kind {
-            ExprKind::Literal(_) | ExprKind::Variable(_) | ExprKind::Local(_) => {}
-            ExprKind::AllInstances { .. } | ExprKind::Now | ExprKind::Error => {}
-            ExprKind::Property { source, .. } => source.as_deref().into_iter().for_each(visit),
-            ExprKind::Query { source, arguments, .. } => {
-                source.as_deref().into_iter().chain(arguments).for_each(visit)
+        visit_children!(&self.kind, visit, iter, as_deref);
+    }
+
+    pub fn for_each_child_mut(&mut self, mut visit: impl FnMut(&mut Expr)) {
+        visit_children!(&mut self.kind, visit, iter_mut, as_deref_mut);
+    }
+
+    /// The properties that it reads itself, without those of the queries that it calls.
+    pub fn properties(&self) -> Vec<PropertyId> {
+        let mut read = Vec::new();
+        self.walk(&mut |part| {
+            if let ExprKind::Property { property, .. } = part.kind {
+                read.push(property);
             }
-            ExprKind::Builtin(_, arguments) => arguments.iter().for_each(visit),
-            ExprKind::TypeOperation(_, source, _) | ExprKind::Field(source, _) => visit(source),
-            ExprKind::If(parts) => parts.iter().for_each(visit),
-            ExprKind::Let { value: first, body, .. }
-            | ExprKind::Iterate { source: first, body, .. } => {
-                visit(first);
-                visit(body);
-            }
-            ExprKind::Fold { source, initial, body, .. } => {
-                [&**source, initial, body].into_iter().for_each(visit)
-            }
-            ExprKind::Collection(_, parts) => {
-                for part in parts {
-                    match part {
-                        Part::Item(item) => visit(item),
-                        Part::Range(first, last) => [first, last].into_iter().for_each(&mut visit),
-                    }
-                }
-            }
-            ExprKind::Tuple(parts) => parts.iter().for_each(|(_, part)| visit(part)),
-        }
+        });
+        read
     }
 
     /// Whether it has a `let` or an iterator, and so cannot be moved under another binding.
