@@ -1,5 +1,6 @@
 //! Every behaviour as one Variable Assignment Graph.
 
+mod actions;
 mod activity;
 mod builder;
 mod control;

@@ -216,8 +216,9 @@ pub struct Return {
     pub reply: Reply,
     /// Where the result goes, if anything needs it.
     pub result: Option<Variable>,
-    /// The receiver's name and the operation, to show the effect by.
-    pub of: (Name, OperationId),
+    /// The receiver's name and the operation, to show the effect by. Absent where one return
+    /// ends whichever call the test made.
+    pub of: Option<(Name, OperationId)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,3 +1,4 @@
+mod behaviours;
 mod changes;
 mod corpus;
 mod expressions;

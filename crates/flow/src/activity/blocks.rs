@@ -135,8 +135,7 @@ impl Lowering<'_> {
                     }
                 };
                 let ways = [Way::new(label_of(branch), branch.header), other];
-                let arrivals = self.decide(at, &words_of(condition), branch.header, &ways);
-                (taken, rest) = (Some(arrivals[0]), Some(arrivals[1]));
+                [taken, rest] = self.either(at, condition, branch.header, &ways).map(Some);
             }
             tails.extend(self.block(taken, &branch.statements));
         }
@@ -157,7 +156,11 @@ impl Lowering<'_> {
             return Some(at);
         }
         let header = TextRange::new(statement.range.start(), subject.range.end());
-        let arrivals = self.decide(at, &words_of(subject), header, &ways);
+        let cases: Vec<_> =
+            choice.branches.iter().map(|case| (case.condition.as_ref(), case.header)).collect();
+        let arrivals = self
+            .cases(at, subject, &cases)
+            .unwrap_or_else(|| self.decide(at, &words_of(subject), header, &ways));
         let cases = choice.branches.iter().zip(arrivals);
         let tails: Vec<_> =
             cases.filter_map(|(case, at)| self.block(Some(at), &case.statements)).collect();
@@ -203,8 +206,8 @@ impl Lowering<'_> {
         if question.is_empty() && ways.iter().all(|way| is_else(&way.label)) {
             ways[0].label = format!("{UNLABELLED} another round is taken");
         }
-        let arrivals = self.decide(at, &question, repeated.header, &ways);
-        (Some(arrivals[0]), Some(arrivals[1]))
+        let condition = repeated.condition.clone().unwrap_or_default();
+        self.either(at, &condition, repeated.header, &ways).map(Some).into()
     }
 
     /// Runs the branches one after another, which is one of the orders that they allow.

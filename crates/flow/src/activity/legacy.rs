@@ -75,7 +75,10 @@ impl Lowering<'_> {
             arrows.map(|arrow| Way::new(arrow.label.as_ref(), arrow.range)).collect();
         let question =
             if node.kind == NodeKind::Decision { words_of(&node.label) } else { String::new() };
-        let arrivals = self.decide(at, &question, node.label.range, &ways);
+        let arrivals = match ways.as_array().filter(|_| !question.is_empty()) {
+            Some(both) => self.either(at, &node.label, node.label.range, both).into(),
+            None => self.decide(at, &question, node.label.range, &ways),
+        };
         for (&arrow, at) in wiring.leaving[index].iter().zip(arrivals) {
             self.follow(at, wiring, arrow);
         }

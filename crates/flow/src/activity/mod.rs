@@ -4,6 +4,7 @@ mod blocks;
 mod legacy;
 mod sense;
 mod steps;
+mod typed;
 
 use oclave_model::{Code, Diagnostic, Name, TextRange};
 use oclave_syntax::diagram::Text;
@@ -19,6 +20,8 @@ use crate::{Action, Edge, Guard, Kind, Node, NodeIndex, NodeKind, Stimulus};
 struct Lowering<'a> {
     source: Source<'a>,
     builder: Builder,
+    /// Absent for a sketch.
+    typed: Option<typed::Typed<'a>>,
     /// Where each flow begins.
     entries: Vec<NodeIndex>,
     /// Every action in the order written, with its words.
@@ -37,8 +40,10 @@ struct Lowering<'a> {
 }
 
 pub(crate) fn lower(source: Source<'_>, activity: &Activity) -> Builder {
+    let mut builder = source.builder(Kind::Activity);
     let mut lowering = Lowering {
-        builder: source.builder(Kind::Activity),
+        typed: source.context.map(|context| typed::Typed::new(source, context, &mut builder)),
+        builder,
         source,
         entries: Vec::new(),
         steps: Vec::new(),
@@ -54,8 +59,15 @@ pub(crate) fn lower(source: Source<'_>, activity: &Activity) -> Builder {
         Activity::Current(statements) => lowering.flows(statements),
         Activity::Legacy(legacy) => lowering.legacy(legacy),
     }
-    lowering.rest_in_endless_loops();
-    lowering.begin();
+    let graph = &lowering.builder.vag().graph;
+    lowering.entries.retain(|&entry| !graph[entry].exits.is_empty());
+    if let Some(mut typed) = lowering.typed.take() {
+        let entry = lowering.entries.first().copied().unwrap_or_else(|| lowering.junction());
+        typed.enclose(&mut lowering.builder, entry);
+    } else {
+        lowering.rest_in_endless_loops();
+        lowering.begin();
+    }
     lowering.report_unreachable_steps();
     lowering.builder
 }
@@ -110,8 +122,7 @@ impl Lowering<'_> {
         let title = self.source.parsed.tree.title.as_ref().map(|title| one_line(title.as_str()));
         let whole =
             title.filter(|title| !title.is_empty()).unwrap_or_else(|| "the activity".into());
-        let mut entries = std::mem::take(&mut self.entries);
-        entries.retain(|&entry| !self.builder.vag().graph[entry].exits.is_empty());
+        let entries = std::mem::take(&mut self.entries);
         let wait = self.builder.then(self.builder.start(), Node::new(NodeKind::Wait, None));
         for (number, &entry) in (1..).zip(&entries) {
             let words = match entries.len() {

@@ -7,6 +7,7 @@ use oclave_syntax::diagram::{NoteIndex, Text};
 use super::Lowering;
 use super::sense::{is_else, sense_of};
 use crate::builder::Alternative;
+use crate::guards::code_words;
 use crate::words::{UNLABELLED, guard_words, one_line};
 use crate::{ElementKind, Guard, Node, NodeIndex, NodeKind, Stimulus};
 
@@ -45,7 +46,8 @@ impl Lowering<'_> {
         kind: ActionKind,
         statement: TextRange,
     ) -> NodeIndex {
-        let words = one_line(label.as_str());
+        let words =
+            if self.typed.is_some() { code_words(&label.text) } else { one_line(&label.text) };
         if words.is_empty() {
             return at;
         }
@@ -53,6 +55,12 @@ impl Lowering<'_> {
             self.lane.as_ref().map_or_else(|| words.clone(), |lane| format!("{lane}: {words}"));
         let element = self.builder.element(ElementKind::Message, &words, &sentence, label.range);
         self.source.tag(&mut self.builder, element, statement);
+        if let Some(typed) = &mut self.typed {
+            typed.set_concurrent(!self.forks.is_empty());
+            let node = typed.step(&mut self.builder, at, (label, kind), element);
+            self.steps.push((node, label.range, words.into()));
+            return node;
+        }
         let mut node = Node::new(NodeKind::Message, Some(element));
         if matches!(kind, ActionKind::Input | ActionKind::TimeEvent) {
             let wait = self.builder.then(at, Node::new(NodeKind::Wait, None));
@@ -69,8 +77,23 @@ impl Lowering<'_> {
     }
 
     pub(super) fn remark(&mut self, at: NodeIndex, note: NoteIndex) -> NodeIndex {
-        let phrases = self.source.note_phrase(note).into_iter().collect();
+        let phrases =
+            self.source.note_phrase(note).into_iter().filter(|_| self.typed.is_none()).collect();
         self.builder.then(at, Node { phrases, ..Node::default() })
+    }
+
+    /// Gives where the two ways of a condition arrive, be it OCL or words.
+    pub(super) fn either(
+        &mut self,
+        at: NodeIndex,
+        condition: &Text,
+        header: TextRange,
+        ways: &[Way; 2],
+    ) -> [NodeIndex; 2] {
+        self.test(at, condition, header, ways).unwrap_or_else(|| {
+            let arrivals = self.decide(at, &words_of(condition), header, ways);
+            [arrivals[0], arrivals[1]]
+        })
     }
 
     /// Gives where each way arrives. `header` is the line that asks `question`, which may be empty.

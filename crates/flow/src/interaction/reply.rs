@@ -143,7 +143,11 @@ impl Lowering<'_> {
         let is_silent = reply == Reply::Unstated;
         if let Some(operation) = operation {
             let of = (self.cast[receiver].name.text.clone(), operation.id);
-            node.effect.push(Action::Return(Return { reply, result: result.clone(), of }));
+            node.effect.push(Action::Return(Return {
+                reply,
+                result: result.clone(),
+                of: Some(of),
+            }));
         }
         for (destination, result) in destinations.into_iter().zip(result.iter().cycle()) {
             node.effect.extend(self.store(cursor, caller, destination, self.builder.read(result)));

@@ -23,6 +23,23 @@ pub(super) struct Chart {
     pub(super) events: Vec<Event>,
     /// Ends the call that started a step.
     pub(super) departure: Option<Node>,
+    pub(super) pool: Option<Pool>,
+}
+
+/// How to use the events that the machine has sent itself or deferred.
+pub(super) struct Pool {
+    pub(super) setup: Node,
+    /// Puts the deferred events first in line, at a change of state.
+    pub(super) release: Node,
+    pub(super) is_waiting: Expr,
+    pub(super) recalls: Vec<Recall>,
+}
+
+pub(super) struct Recall {
+    pub(super) event: EventId,
+    pub(super) is_next: Expr,
+    /// Removes it from the line, and puts its arguments where a call would.
+    pub(super) take: Node,
 }
 
 #[derive(Default)]
@@ -79,6 +96,7 @@ pub(super) struct Transition {
     pub(super) target: VertexId,
     /// It neither leaves nor enters a state.
     pub(super) is_internal: bool,
+    pub(super) defers: bool,
     pub(super) text: Option<Text>,
     pub(super) range: TextRange,
     pub(super) notes: Vec<NoteIndex>,
@@ -161,6 +179,26 @@ impl Chart {
 
     pub(super) fn incoming(&self, vertex: VertexId) -> impl Iterator<Item = &Transition> + Clone {
         self.vertices[vertex].incoming.iter().map(|&id| &self.transitions[id])
+    }
+
+    /// Those that leave a pseudostate come after all that enter it, as far as loops allow.
+    pub(super) fn transitions_in_flow_order(&self) -> Vec<TransitionId> {
+        let awaited = |vertex: &Vertex| if vertex.is_state() { 0 } else { vertex.incoming.len() };
+        let mut awaited: Vec<_> = self.vertices.iter().map(awaited).collect();
+        let all = 0..self.transitions.len();
+        let mut order: Vec<_> =
+            all.clone().filter(|&id| awaited[self.transitions[id].source] == 0).collect();
+        let mut next = 0;
+        while let Some(&id) = order.get(next) {
+            let target = self.transitions[id].target;
+            if awaited[target] == 1 {
+                order.extend(&self.vertices[target].outgoing);
+            }
+            awaited[target] = awaited[target].saturating_sub(1);
+            next += 1;
+        }
+        order.extend(all.filter(|&id| awaited[self.transitions[id].source] > 0));
+        order
     }
 
     pub(super) fn parent(&self, vertex: VertexId) -> Option<VertexId> {

@@ -6,15 +6,19 @@ mod lint;
 mod lower;
 mod normalize;
 mod prose;
+mod queue;
 mod read;
 mod sketch;
+mod typed;
 
 use oclave_syntax::diagram::Text;
 use oclave_syntax::diagram::state::StateMachine;
 
 use self::chart::*;
 use self::description::Role;
+use crate::actions::Actions;
 use crate::builder::Builder;
+use crate::guards::code_words;
 use crate::source::Source;
 use crate::vag::{ElementKind, Kind, Node};
 use crate::words::one_line;
@@ -22,15 +26,24 @@ use crate::words::one_line;
 /// The one difference between a sketch and a typed machine.
 trait Labels {
     /// An `entry`, `do` or `exit` behaviour.
-    fn behaviour(&mut self, builder: &mut Builder, text: &Text) -> Vec<Node>;
+    fn behaviour(&mut self, builder: &mut Builder, chart: &mut Chart, text: &Text) -> Vec<Node>;
 
     /// Fills in the transition's events, guard and effect.
     fn transition(&mut self, builder: &mut Builder, chart: &mut Chart, id: TransitionId);
+
+    /// Called after the last label.
+    fn finish(&mut self, _: &mut Builder, _: &mut Chart) {}
 }
 
 pub(crate) fn lower(source: Source<'_>, machine: &StateMachine) -> Builder {
     let mut builder = source.builder(Kind::StateMachine);
-    lower_with(&mut sketch::Sketch::default(), &mut builder, source, machine);
+    let mut labels: Box<dyn Labels> = match source.context {
+        Some(context) => {
+            Box::new(typed::Typed::new(Actions::new(source, context.class, &mut builder)))
+        }
+        None => Box::new(sketch::Sketch::default()),
+    };
+    lower_with(&mut *labels, &mut builder, source, machine);
     builder
 }
 
@@ -48,9 +61,10 @@ fn lower_with(
     }
     chart.tidy();
     read_descriptions(labels, builder, &mut chart);
-    for id in 0..chart.transitions.len() {
+    for id in chart.transitions_in_flow_order() {
         labels.transition(builder, &mut chart, id);
     }
+    labels.finish(builder, &mut chart);
     if is_sketch {
         expect_notes(source, &mut chart);
     }
@@ -75,17 +89,15 @@ fn read_descriptions(labels: &mut dyn Labels, builder: &mut Builder, chart: &mut
             descriptions.iter().flat_map(description::behaviours).collect();
         behaviours.sort_by_key(|(role, _)| *role);
         for (role, text) in behaviours {
-            match role {
-                Role::Entry | Role::Do => {
-                    chart.vertices[state].entry.extend(labels.behaviour(builder, &text))
-                }
-                Role::Exit => chart.vertices[state].exit.extend(labels.behaviour(builder, &text)),
-                Role::Internal => {
-                    let transition = chart.link(state, state);
-                    (transition.is_internal, transition.range) = (true, text.range);
-                    transition.text = Some(text);
-                }
+            if role == Role::Internal {
+                let transition = chart.link(state, state);
+                (transition.is_internal, transition.range) = (true, text.range);
+                transition.text = Some(text);
+                continue;
             }
+            let nodes = labels.behaviour(builder, chart, &text);
+            let Vertex { entry, exit, .. } = &mut chart.vertices[state];
+            if role == Role::Exit { exit } else { entry }.extend(nodes);
         }
     }
     chart.index();
@@ -138,11 +150,12 @@ fn add_state_elements(builder: &mut Builder, source: Source, chart: &mut Chart) 
 }
 
 fn add_transition_elements(builder: &mut Builder, source: Source, chart: &mut Chart) {
+    let words_of = if source.context.is_some() { code_words } else { one_line };
     for transition in &mut chart.transitions {
         let (origin, target) =
             (&chart.vertices[transition.source], &chart.vertices[transition.target]);
         let words =
-            transition.text.as_ref().map_or_else(String::new, |text| one_line(text.as_str()));
+            transition.text.as_ref().map_or_else(String::new, |text| words_of(text.as_str()));
         // Whoever enters the region takes its one plain initial transition.
         if origin.kind == VertexKind::Initial && origin.outgoing.len() == 1 && words.is_empty() {
             continue;

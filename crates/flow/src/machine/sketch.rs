@@ -18,7 +18,7 @@ pub(super) struct Sketch {
 }
 
 impl Labels for Sketch {
-    fn behaviour(&mut self, _: &mut Builder, text: &Text) -> Vec<Node> {
+    fn behaviour(&mut self, _: &mut Builder, _: &mut Chart, text: &Text) -> Vec<Node> {
         telling(&one_line(text.as_str()))
     }
 

@@ -51,7 +51,14 @@ impl Lowering<'_> {
             let outcomes = self.decide(at, &self.enabled_by(state, Some(event)), true);
             outcomes.none.into_iter().for_each(|at| self.jump(at, ignored));
             for (id, at) in outcomes.taken {
-                let at = self.unless_preempted(at, id, ignored);
+                let mut at = self.unless_preempted(at, id, ignored);
+                if let Some(cluster) = self
+                    .chart
+                    .cluster(state)
+                    .filter(|_| self.chart.pool.is_some() && !self.chart.transitions[id].defers)
+                {
+                    at = self.set(at, Memory::Consumed(cluster), 1);
+                }
                 let number =
                     self.selectable(region).position(|other| other == id).unwrap_or_default();
                 let at = self.set(at, Memory::Selected(region), number as u32 + 1);
@@ -81,6 +88,13 @@ impl Lowering<'_> {
             }
         }
         at
+    }
+
+    /// An event is deferred once, and only if no other region uses it.
+    pub(super) fn unless_consumed(&mut self, at: NodeIndex, cluster: VertexId) -> NodeIndex {
+        let [free, consumed] = self.flag(at, Memory::Consumed(cluster));
+        self.go(consumed, Goal::Stabilize(cluster));
+        self.set(free, Memory::Consumed(cluster), 1)
     }
 
     fn selectable(&self, region: RegionId) -> impl Iterator<Item = TransitionId> {

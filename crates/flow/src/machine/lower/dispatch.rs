@@ -1,12 +1,12 @@
 //! Waits for an event, and offers it to the active states from the inside out.
 
 use itertools::Itertools;
-use oclave_model::ir::Expr;
+
 use petgraph::visit::Dfs;
 
 use super::{Goal, Lowering, Memory};
 use crate::machine::chart::*;
-use crate::vag::{Blame, Condition, Guard, Node, NodeIndex, NodeKind};
+use crate::vag::{Condition, Guard, Node, NodeIndex, NodeKind};
 
 impl Lowering<'_> {
     /// The transitions from `vertex` on `event`, or on completion.
@@ -41,9 +41,7 @@ impl Lowering<'_> {
         if self.builder.vag().is_sketch() {
             return self.wait(stuck, id);
         }
-        let words = format!("no transition from `{}` is enabled", vertex.words).into();
-        let test = Expr::boolean(false);
-        let conditions = vec![Condition { words, binding: None, test, blame: Blame::MissingFlow }];
+        let conditions = vec![Condition::no_branch()];
         let element = self.decision_of(&vertex.outgoing);
         self.builder.then(stuck, Node { conditions, element, ..Node::default() });
     }
@@ -64,7 +62,27 @@ impl Lowering<'_> {
         {
             self.builder.node_mut(at).phrases.push("the final state is reached".into());
         }
+        if is_end {
+            let end = self.junction();
+            return self.rests.push((at, end));
+        }
+        let at = self.recall(at, state);
         self.wait(at, state);
+    }
+
+    /// Offers the next event that the machine has kept for itself. Gives where it arrives if there is none.
+    fn recall(&mut self, at: NodeIndex, state: VertexId) -> NodeIndex {
+        let Some(pool) = &self.chart.pool else { return at };
+        let [mut at, idle] = self.builder.decide(at, pool.is_waiting.clone(), None, [None; 2]);
+        for (index, recall) in pool.recalls.iter().enumerate() {
+            let mut is_next = at;
+            if index + 1 < pool.recalls.len() {
+                [is_next, at] = self.builder.decide(at, recall.is_next.clone(), None, [None; 2]);
+            }
+            let taken = self.builder.then(is_next, recall.take.clone());
+            self.go(taken, Goal::Offer(state, recall.event));
+        }
+        idle
     }
 
     /// Hands on to the active substate, unless `state` is a leaf or a cluster.
@@ -105,6 +123,9 @@ impl Lowering<'_> {
     pub(super) fn offer(&mut self, mut at: NodeIndex, state: VertexId, event: EventId) {
         let chart = self.chart;
         if chart.vertices[state].is_orthogonal() {
+            if chart.pool.is_some() {
+                at = self.set(at, Memory::Consumed(state), 0);
+            }
             let stabilize = self.node_of(Goal::Stabilize(state));
             at = self.select_inside(at, state, event, stabilize);
         }

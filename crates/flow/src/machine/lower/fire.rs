@@ -11,12 +11,18 @@ impl Lowering<'_> {
         let chart = self.chart;
         let Transition { source, target, is_internal, .. } = chart.transitions[id];
         if is_internal {
+            if let Some(cluster) = chart.cluster(source).filter(|_| chart.transitions[id].defers) {
+                at = self.unless_consumed(at, cluster);
+            }
             at = self.take(at, id);
             return self
                 .go(at, chart.cluster(source).map_or(Goal::Settle(source), Goal::Stabilize));
         }
         let domain = self.domain(id);
         at = self.leave_up_to(at, source, domain);
+        if let Some(pool) = chart.pool.as_ref().filter(|_| chart.vertices[source].is_state()) {
+            at = self.builder.then(at, pool.release.clone());
+        }
         let together =
             if chart.is_join(target) { &chart.vertices[target].incoming[..] } else { &[id] };
         at = together.iter().fold(at, |at, &id| self.take(at, id));
@@ -61,13 +67,15 @@ impl Lowering<'_> {
     }
 
     fn leave_up_to(&mut self, mut at: NodeIndex, source: VertexId, domain: RegionId) -> NodeIndex {
-        for state in self.path(source, domain) {
-            if state == source || self.chart.vertices[state].is_orthogonal() {
-                at = self.call_vacate(at, state);
-            }
-            at = self.leave(at, state);
+        let path = self.path(source, domain);
+        // Inside a state with several regions, only the registers know all that is active.
+        let first = path.iter().rposition(|&state| self.chart.vertices[state].is_orthogonal());
+        let path = &path[first.unwrap_or(0)..];
+        if let Some(&innermost) = path.first().filter(|&&state| first.is_some() || state == source)
+        {
+            at = self.call_vacate(at, innermost);
         }
-        at
+        path.iter().fold(at, |at, &state| self.leave(at, state))
     }
 
     fn call_vacate(&mut self, at: NodeIndex, state: VertexId) -> NodeIndex {

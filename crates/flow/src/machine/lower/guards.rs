@@ -1,13 +1,14 @@
 //! Picks among the transitions that one event enables in one state.
 
 use itertools::Itertools;
-use oclave_model::ir::{Builtin, Expr};
+use oclave_model::ir::Expr;
 use oclave_model::{Code, Diagnostic, Name, TextRange};
 
 use super::Lowering;
 use crate::builder::Alternative;
+use crate::guards::are_complementary;
 use crate::machine::chart::*;
-use crate::vag::{Action, Blame, Condition, ElementId, ElementKind, Node, NodeIndex};
+use crate::vag::{Action, Condition, ElementId, ElementKind, Node, NodeIndex};
 use crate::words::proposition_of;
 
 /// Each guard is checked against those after it, which is quadratic.
@@ -67,13 +68,11 @@ impl Lowering<'_> {
         let decision = self.decision_of(&transitions[..1]);
         let branches = [true, false].map(|sense| self.outcome(transitions[0], sense));
         let [holds, fails] = self.builder.decide(at, test.clone(), decision, branches);
-        let overlap = |(other, other_words): (&Expr, &Name)| Condition {
-            words: format!("`{words}` and `{other_words}` both hold").into(),
-            binding: None,
-            test: Expr::test(Builtin::Not, [other.clone()]),
-            blame: Blame::OverlappingGuards,
+        let others = guards.filter(|(other, _)| !are_complementary(test, other));
+        let overlap = |(other, other_words): (&Expr, &Name)| {
+            Condition::exclusive([(test, words), (other, other_words)])
         };
-        let conditions: Vec<_> = guards.take(MOST_GUARDS_COMPARED).map(overlap).collect();
+        let conditions: Vec<_> = others.take(MOST_GUARDS_COMPARED).map(overlap).collect();
         if conditions.is_empty() {
             return [holds, fails];
         }

@@ -48,6 +48,8 @@ enum Memory {
     Incomplete(RegionId),
     /// Whether the present event selected a transition inside an orthogonal state.
     Handled(VertexId),
+    /// Whether a region of the cluster has used or deferred the present event.
+    Consumed(VertexId),
     /// Who called [`Goal::Vacate`].
     Caller(VertexId),
     /// Whether the test has made its first call.
@@ -83,7 +85,10 @@ pub(super) fn lower(builder: &mut Builder, chart: &Chart) {
         inner_events: inner_events(chart),
         change: chart.events.iter().position(|event| matches!(event, Event::Change)),
     };
-    let start = lowering.builder.start();
+    let mut start = lowering.builder.start();
+    if let Some(pool) = &chart.pool {
+        start = lowering.builder.then(start, pool.setup.clone());
+    }
     lowering.start_region(start, ROOT);
     while let Some((goal, at)) = lowering.pending.pop() {
         match goal {
