@@ -13,8 +13,6 @@ pub(crate) struct Lines<'a> {
     pub(super) directives: Vec<Directive>,
     /// How many directives know their target.
     targeted: usize,
-    /// A `/'` that nothing closes.
-    pub(super) open_comment: Option<TextRange>,
 }
 
 /// A place to come back to.
@@ -36,7 +34,6 @@ impl<'a> Lines<'a> {
             comments: Vec::new(),
             directives: Vec::new(),
             targeted: 0,
-            open_comment: None,
         }
     }
 
@@ -72,6 +69,13 @@ impl<'a> Lines<'a> {
             self.reset(mark);
         }
         line
+    }
+
+    pub(super) fn has_more(&mut self) -> bool {
+        let mark = self.mark();
+        let has_more = self.next().is_some();
+        self.reset(mark);
+        has_more
     }
 
     /// Whether the next character that is not blank could start a line of just `{`.
@@ -116,7 +120,7 @@ impl<'a> Lines<'a> {
                 return;
             }
         }
-        self.open_comment = Some(opening);
+        self.comments.push(range(opening.end().into(), self.source.len()));
     }
 }
 

@@ -4,11 +4,14 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::machine::{Machine, Run, error};
+use super::machine::{Machine, Run, Stop, error};
 use super::script::{self, Node, NodeKind, Word};
 use super::{Include, SourceId};
 use crate::span::{joined_line, line_start};
 use crate::{FileKind, blocks};
+
+/// A file may come round to itself and stop at an `!ifndef`, but this many rounds are a cycle.
+const MAX_REENTRY: usize = 4;
 
 /// The standard library and the web, which are never read.
 fn is_remote(path: &str) -> bool {
@@ -78,12 +81,8 @@ impl Machine<'_> {
         let argument = self.substitute(argument)?;
         let (path, which) = argument.rsplit_once('!').unwrap_or((&argument, ""));
         let Some((source, text)) = self.read(path, from)? else { return Ok(()) };
-        if !self.included.insert((source, which.into())) {
-            match word {
-                Word::IncludeOnce => return error(format!("`{path}` is already included")),
-                Word::Include => return Ok(()),
-                _ => {}
-            }
+        if !self.included.insert((source, which.into())) && word == Word::IncludeOnce {
+            return Ok(());
         }
         let Some(lines) = included_lines(&text, which) else { return Ok(()) };
         self.enter(source, which, &[script::parse(source, &text, lines)])
@@ -114,7 +113,7 @@ impl Machine<'_> {
         let argument = self.substitute(argument)?;
         match argument.split_once(" from ").filter(|(_, folder)| !is_remote(folder.trim())) {
             Some((name, folder)) => self.include(
-                Word::IncludeMany,
+                Word::Include,
                 &format!("{}/puml-theme-{}.puml", folder.trim(), name.trim()),
                 from,
             ),
@@ -127,8 +126,8 @@ impl Machine<'_> {
 
     fn enter(&mut self, source: SourceId, name: &str, scripts: &[Rc<[Node]>]) -> Run {
         let key = (source, name.into());
-        if self.including.contains(&key) {
-            return error("these includes form a cycle, which would never end");
+        if self.including.iter().filter(|open| **open == key).count() >= MAX_REENTRY {
+            return Err(Stop::Limit("the includes that start here form a cycle"));
         }
         let line = self.line;
         self.including.push(key);

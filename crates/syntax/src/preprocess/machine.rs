@@ -233,7 +233,7 @@ impl Machine<'_> {
                 return error("`!return` stands outside any function");
             }
             Word::Return => return Err(Stop::Return(self.evaluate(argument)?)),
-            Word::Include | Word::IncludeOnce | Word::IncludeMany => {
+            Word::Include | Word::IncludeOnce => {
                 self.include(directive.word, argument, origin.source)?
             }
             Word::IncludeSub => self.include_part(argument, origin.source)?,

@@ -32,7 +32,7 @@ pub(super) enum Word {
     Return,
     Include,
     IncludeOnce,
-    IncludeMany,
+
     IncludeSub,
     /// `!import` and `!includedef`, which name things that are never read.
     Import,
@@ -125,9 +125,9 @@ fn classify(line: &str) -> Option<(Word, &str, bool)> {
             "function" => Word::Function,
             "procedure" => Word::Procedure,
             "return" => Word::Return,
-            "include" | "includeurl" => Word::Include,
+            "include" | "include_many" | "includeurl" => Word::Include,
             "include_once" => Word::IncludeOnce,
-            "include_many" => Word::IncludeMany,
+
             "includesub" => Word::IncludeSub,
             "import" | "includedef" | "include_sprites" => Word::Import,
             "startsub" => Word::StartSub,

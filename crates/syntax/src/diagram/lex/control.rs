@@ -23,7 +23,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn control(&mut self) -> Option<Token<'a>> {
         let cursor = &mut self.cursor;
         match cursor.peek() {
-            b'(' => group(cursor).map(Token::Group),
+            b'(' => group(cursor, sequels(self.opener, self.previous)).map(Token::Group),
             b';' => self.punctuation(Token::Semicolon),
             b'<' => cursor.stereotypes().map(Token::Stereotypes),
             b'-' => Arrow::skip_in_activity(cursor).then(|| Token::Label(last_words(cursor))),
@@ -32,7 +32,11 @@ impl<'a> Lexer<'a> {
             {
                 Some(Token::Group(last_words(cursor)))
             }
-            _ => keyword(cursor),
+            _ => keyword(cursor).inspect(|&token| {
+                if self.opener == Token::StartControl {
+                    self.opener = token
+                }
+            }),
         }
     }
 }
@@ -47,7 +51,7 @@ fn last_words<'a>(cursor: &mut Cursor<'a>) -> &'a str {
 
 /// Text in round brackets. Its own brackets need not balance, so it ends at one that the statement
 /// can go on from; a balanced one is preferred.
-fn group<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
+fn group<'a>(cursor: &mut Cursor<'a>, sequels: &[Token]) -> Option<&'a str> {
     let inner = &cursor.rest[1..];
     let mut depth = 1;
     let mut end = None;
@@ -55,7 +59,7 @@ fn group<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
         depth += if bracket == "(" { 1 } else { -1 };
         if bracket == ")"
             && (depth == 0 || end.is_none())
-            && can_follow_group(Cursor::new(&inner[at + 1..]))
+            && can_follow_group(Cursor::new(&inner[at + 1..]), sequels)
         {
             end = Some(at);
             if depth <= 0 {
@@ -69,9 +73,22 @@ fn group<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     Some(text.rest.trim())
 }
 
-fn can_follow_group(mut after: Cursor) -> bool {
+/// The keywords that may follow a group, given the statement's first keyword and the token before the group.
+fn sequels(opener: Token, previous: Token) -> &'static [Token<'static>] {
+    match (opener, previous) {
+        (Token::StartControl, _) => &[Token::ElseIf],
+        (Token::If | Token::ElseIf, Token::Is) => &[Token::Then],
+        (Token::RepeatWhile, Token::Is | Token::Then) => &[Token::Not],
+        (_, Token::Is | Token::Then | Token::Not) => &[],
+        (Token::If | Token::ElseIf | Token::While, _) => &[Token::Then, Token::Is],
+        (Token::RepeatWhile, _) => &[Token::Then, Token::Is, Token::Not],
+        _ => &[],
+    }
+}
+
+fn can_follow_group(mut after: Cursor, sequels: &[Token]) -> bool {
     after.skip_space();
-    if matches!(keyword(&mut after), Some(Token::Then | Token::Is | Token::Not | Token::ElseIf)) {
+    if after.attempt(|cursor| keyword(cursor).filter(|token| sequels.contains(token))).is_some() {
         after.skip_space();
         if after.peek() == b'(' || after.eat_phrase("when") {
             return true;

@@ -208,7 +208,13 @@ impl<'a> Cursor<'a> {
 
     /// `[[address label]]`.
     pub(crate) fn url(&mut self) -> Option<()> {
-        self.rest = self.rest.strip_prefix("[[")?.split_once("]]")?.1.trim_start_matches(']');
+        let (link, rest) = self.rest.strip_prefix("[[")?.split_once("]]")?;
+        // Exactly one blank leads to the label, unless quotes or a tooltip hold the first.
+        let link = link.trim();
+        let has_wide_gap = link.split_once(' ').is_some_and(|(_, label)| label.starts_with(' '));
+        (!has_wide_gap || link.starts_with(QUOTES) || link.ends_with('}') || link.contains("} "))
+            .then_some(())?;
+        self.rest = rest.trim_start_matches(']');
         Some(())
     }
 

@@ -53,7 +53,11 @@ impl<'a> Lexer<'a> {
 
     pub(super) fn relation(&mut self) -> Option<Token<'a>> {
         if self.phase == Phase::Closing {
-            return self.trailer();
+            return self.trailer().filter(|token| match token {
+                Token::Color | Token::Url => self.mode != Mode::Transition,
+                Token::Label(label) => !label.is_empty(),
+                _ => true,
+            });
         }
         if self.mode != Mode::Transition
             && let Some(text) = self.cursor.quoted()

@@ -123,6 +123,8 @@ pub(crate) struct Lexer<'a> {
     cursor: Cursor<'a>,
     phase: Phase,
     previous: Token<'a>,
+    /// The first keyword of a condition.
+    opener: Token<'a>,
 }
 
 impl<'a> Lexer<'a> {
@@ -142,6 +144,7 @@ impl<'a> Lexer<'a> {
             cursor: Cursor::new(text),
             phase: Phase::Unstarted,
             previous,
+            opener: previous,
         }
     }
 

@@ -81,7 +81,8 @@ pub(super) fn before_arrow<'a>(
     let name = scan(cursor)?;
     let mut length = name.text.len();
     if name.form == Form::Word
-        && (name.text.ends_with('.') || matches!(cursor.after_space().peek(), 0 | b':'))
+        && (name.text.ends_with('.') && !cursor.rest.starts_with(" -")
+            || matches!(cursor.after_space().peek(), 0 | b':'))
     {
         let joint = name.text.rfind(['-', '.', '=']).unwrap_or(length);
         length = name.text[..joint].trim_end_matches('.').len();
@@ -153,6 +154,9 @@ pub(super) fn vertex<'a>(cursor: &mut Cursor<'a>) -> Option<Mention<'a>> {
     if let Some(colon) = name.rfind(':').filter(|&colon| !is_whole || colon + 1 == name.len()) {
         *cursor = start;
         name = cursor.take(colon);
+    }
+    if cursor.rest == ":" {
+        cursor.take(1);
     }
     (!name.is_empty()).then(|| Form::Word.of(name))
 }

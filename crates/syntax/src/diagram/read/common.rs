@@ -73,7 +73,10 @@ fn shared<'a>(
         b"sprite" if is_apart => return sprite(reader, cursor, line),
         b"hide" | b"show" => is_hide(cursor, reader.language),
         b"remove" | b"restore" => is_graph && is_apart,
-        b"set" => cursor.eat_any_phrase(&["separator", "namespaceseparator"]) && !cursor.at_end(),
+        b"set" => {
+            reader.has_scoped_names |= line.ends_with("::");
+            cursor.eat_any_phrase(&["separator", "namespaceseparator"]) && !cursor.at_end()
+        }
         b"skin" => is_apart && cursor.rest.chars().all(is_name),
         b"scale" | b"page" | b"minwidth" => is_apart && is_size(cursor),
         b"rotate" | b"footbox" => cursor.at_end() || cursor.is_phrase(&["on", "off"]),
@@ -189,28 +192,33 @@ fn skin_parameter<'a>(
         cursor.take_while(is_name);
     }
     let is_apart = cursor.skip_space();
-    if cursor.rest != "{" && !(cursor.at_end() && reader.opens(Ending::None)) {
+    if cursor.rest != "{" && !(cursor.at_end() && reader.opens_strictly(Ending::None)) {
         return (is_apart && !cursor.rest.contains(['{', '}'])).then_some(Ok(()));
     }
     Some(skip_braces(reader, line))
 }
 
-/// Skips to the `}` that matches a `{` just read, where nested braces start and end lines.
+/// Skips to the `}` that matches a `{` just read.
 pub(super) fn skip_braces<'a>(reader: &mut Reader<'a>, opener: &'a str) -> Outcome<'a> {
-    let mut depth = 1;
-    let mut inner = Vec::new();
-    while depth > 0 {
-        inner.clear();
-        let closer = reader.lines_until(opener, Terminator::BRACE, &mut inner)?;
-        for &line in &inner {
-            depth -= usize::from(line.starts_with('}') && depth > 1);
-            reader.lay_out(reader.range(line), depth - usize::from(line == "{"), Shape::Line);
-            depth += usize::from(line.ends_with('{'));
+    let mark = reader.lines.mark();
+    let mut depth = 1usize;
+    while let Some(line) = reader.next_line_towards("matching }") {
+        reader.lay_out(reader.range(line), depth - usize::from(line.starts_with('}')), Shape::Line);
+        let unescaped = line.replace("\\\\", "").replace("\\\"", "");
+        let count = |brace| {
+            unescaped
+                .split('"')
+                .step_by(2)
+                .map(|unquoted| unquoted.matches(brace).count())
+                .sum::<usize>()
+        };
+        depth = (depth + count('{')).saturating_sub(count('}'));
+        if depth == 0 {
+            return Ok(());
         }
-        depth -= 1;
-        reader.lay_out(reader.range(closer), depth, Shape::Line);
     }
-    Ok(())
+    reader.lines.reset(mark);
+    Err(reader.unclosed(opener, "}", &mut Vec::new()))
 }
 
 fn sprite<'a>(

@@ -1,11 +1,9 @@
 //! Reads lines into a tree, and works out which kind of diagram they are.
 
-mod action;
 mod activity;
+mod checks;
 mod common;
 mod fault;
-mod legacy;
-mod member;
 mod nest;
 mod note;
 mod other_kinds;
@@ -13,6 +11,8 @@ mod reader;
 mod sequence;
 mod state;
 mod structure;
+
+use std::cmp::Reverse;
 
 pub(crate) use reader::{Layout, Shape};
 
@@ -64,7 +64,7 @@ impl Language {
             Language::Class | Language::Description => {
                 Box::new(structure::StructureBuilder::default())
             }
-            Language::LegacyActivity => Box::new(legacy::LegacyBuilder::default()),
+            Language::LegacyActivity => Box::new(activity::legacy::LegacyBuilder::default()),
             Language::State => Box::new(state::StateBuilder::default()),
             Language::Activity => Box::new(activity::ActivityBuilder::default()),
         }
@@ -87,17 +87,23 @@ trait Builder<'a> {
 struct Attempt<'a> {
     reader: Reader<'a>,
     builder: Box<dyn Builder<'a> + 'a>,
+    /// Where the line with the latest error starts.
+    paused_at: usize,
 }
 
 impl Attempt<'_> {
     /// Reads on to the next error. Says whether the end came first.
     fn advance(&mut self) -> bool {
+        let errors = self.reader.error_count();
         while let Some(line) = self.reader.lines.next() {
             let depth = self.builder.depth();
             let outcome = common::statement(&mut self.reader, &mut *self.builder, line);
             self.reader.place(line, depth, self.builder.depth());
             if let Err(fault) = outcome {
                 self.reader.report(line, fault);
+            }
+            if self.reader.error_count() > errors {
+                self.paused_at = self.reader.range(line).start().into();
                 return false;
             }
         }
@@ -106,12 +112,13 @@ impl Attempt<'_> {
 }
 
 /// PlantUML takes the first language that reads every line. This always advances the reading with
-/// the fewest errors, which gives the same answer, and the likeliest one for a text with faults.
-/// The wrong languages seldom get past the first few lines.
+/// the fewest errors, and of those the one that got furthest. That gives the same answer, and the
+/// likeliest one for a text with faults. The wrong languages seldom get past the first few lines.
 pub(crate) fn infer(text: &str, layout: Option<&mut Vec<Layout>>) -> Diagram {
     let start = |language: Language| Attempt {
         reader: Reader::new(text, language, layout.is_some()),
         builder: language.builder(),
+        paused_at: 0,
     };
     if let Some(kind) = declared_kind(text) {
         return other(text, kind);
@@ -119,16 +126,19 @@ pub(crate) fn infer(text: &str, layout: Option<&mut Vec<Layout>>) -> Diagram {
     let mut attempts = Vec::from(Language::ALL.map(start));
     let mut is_other_ruled_out = false;
     loop {
-        let (errors, best) =
-            attempts.iter().map(|it| it.reader.error_count()).zip(0..).min().unwrap_or_default();
+        let ((errors, _), best) = attempts
+            .iter()
+            .map(|it| (it.reader.error_count(), Reverse(it.paused_at)))
+            .zip(0..)
+            .min()
+            .unwrap_or_default();
         if errors > 0 && !std::mem::replace(&mut is_other_ruled_out, true) && is_timing(text) {
             return other(text, "timing".into());
         }
         if errors >= ENOUGH_ERRORS && attempts.len() > 1 {
-            attempts =
-                Vec::from_iter(attempts.into_iter().rev().max_by_key(|it| it.reader.lines.end()));
+            attempts = Vec::from_iter(attempts.into_iter().rev().max_by_key(|it| it.paused_at));
         } else if attempts[best].advance() {
-            let Attempt { mut reader, mut builder } = attempts.remove(best);
+            let Attempt { mut reader, mut builder, .. } = attempts.remove(best);
             let body = builder.finish(&mut reader);
             // A sequence diagram needs a participant.
             if body.is_some() || reader.language != Language::Sequence || attempts.is_empty() {
@@ -145,6 +155,6 @@ pub(crate) fn infer(text: &str, layout: Option<&mut Vec<Layout>>) -> Diagram {
 fn other(text: &str, kind: Name) -> Diagram {
     let mut reader = Reader::new(text, Language::Class, false);
     reader.lines.by_ref().for_each(drop);
-    reader.lines.open_comment = None;
+
     reader.finish(Some(Body::Other(kind)))
 }

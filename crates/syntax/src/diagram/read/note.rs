@@ -1,8 +1,8 @@
 //! Notes, in every language.
 
-use super::Language;
 use super::fault::{Fault, Outcome};
 use super::reader::{Reader, Shape, Terminator};
+use super::{Language, checks};
 use crate::TextRange;
 use crate::diagram::lex::{Cursor, Mode, Names};
 use crate::diagram::statement::{Ending, Placement, Side, Statement};
@@ -58,7 +58,10 @@ pub(super) fn read<'a>(
     };
     let target = match note.placement {
         Placement::Unstated | Placement::Previous(_) => NoteTarget::Previous,
-        Placement::Beside { target, member, .. } => beside(reader, target, member),
+        Placement::Beside { target, member, side, .. } => {
+            let is_long = side == Side::LeftOrRight && !matches!(note.ending, Ending::Label(_));
+            beside(reader, line, (target, member), is_long)
+        }
         Placement::Over(names) if !names.is_empty() => NoteTarget::Elements(reader.texts(&names)),
         Placement::Over(_) | Placement::Named { .. } => NoteTarget::Floating,
         Placement::OnLink => NoteTarget::Link(last_link.ok_or_else(|| {
@@ -93,13 +96,43 @@ fn is_allowed(placement: &Placement, language: Language) -> bool {
     }
 }
 
-fn beside(reader: &Reader, target: &str, member: Option<&str>) -> NoteTarget {
-    let scope = target[..target.find('(').unwrap_or(target.len())].rfind("::");
+/// `is_long` says that the note has the form which PlantUML allows on a member.
+fn beside<'a>(
+    reader: &mut Reader<'a>,
+    line: &'a str,
+    (target, member): (&'a str, Option<&'a str>),
+    is_long: bool,
+) -> NoteTarget {
+    let (owner, member) =
+        member.map_or_else(|| split_member(reader, target), |member| (target, Some(member)));
+    if reader.language != Language::Sequence {
+        checks::note_target(reader, line, owner);
+    }
+    // A class may have `::` in its name, by a separator or by its declaration.
+    let is_class_name = member.is_some() && !is_long && reader.has_scoped_names;
+    if member.is_some() && !is_long && !is_class_name {
+        let help = "Write `note right of Class::member`, then the text, then `end note`, each on its own line.";
+        reader.report(
+            target,
+            Fault::misplaced(
+                "a note on a member stands left or right of it, and has several lines",
+                help,
+            ),
+        );
+    }
+    match member {
+        Some(member) if !is_class_name => {
+            NoteTarget::Member { owner: reader.text(owner), member: reader.text(member) }
+        }
+        _ => NoteTarget::Elements(vec![reader.text(target)]),
+    }
+}
+
+/// The two sides of `Owner::member`, unless the whole is in quotes.
+fn split_member<'a>(reader: &Reader, target: &'a str) -> (&'a str, Option<&'a str>) {
     let is_quoted = reader.source[usize::from(reader.range(target).end())..].starts_with('"');
-    let (owner, member) = match (member, scope) {
-        (Some(member), _) => (target, member),
-        (None, Some(scope)) if !is_quoted => (&target[..scope], &target[scope + 2..]),
-        _ => return NoteTarget::Elements(vec![reader.text(target)]),
-    };
-    NoteTarget::Member { owner: reader.text(owner), member: reader.text(member) }
+    match target[..target.find('(').unwrap_or(target.len())].rfind("::").filter(|_| !is_quoted) {
+        Some(scope) => (&target[..scope], Some(&target[scope + 2..])),
+        None => (target, None),
+    }
 }

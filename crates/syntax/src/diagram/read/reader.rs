@@ -1,7 +1,7 @@
 //! What reading needs in every language: lines, multi-line text, faults and the layout.
 
-use super::Language;
 use super::fault::{Fault, Outcome};
+use super::{Language, checks};
 use crate::diagram::lex::{Cursor, Mode, Names, stereotype_names};
 use crate::diagram::lines::Lines;
 use crate::diagram::statement::{self, Declaration, Ending, Statement};
@@ -48,10 +48,14 @@ pub(super) struct Reader<'a> {
     pub(super) lines: Lines<'a>,
     pub(super) title: Option<Text>,
     pub(super) notes: Vec<Note>,
+    /// A name may hold `::`, which otherwise leads to a member.
+    pub(super) has_scoped_names: bool,
     errors: Vec<SyntaxError>,
     not_understood: Vec<TextRange>,
     /// Terminators that the rest of the text lacks; searching again would be quadratic.
     absent: Vec<&'static str>,
+    /// How many more bytes may be searched for names, for the same reason.
+    pub(super) search_left: usize,
     layout: Option<Vec<Layout>>,
     /// How many entries of the layout belong to earlier statements.
     placed: usize,
@@ -69,9 +73,11 @@ impl<'a> Reader<'a> {
             lines: Lines::new(source),
             title: None,
             notes: Vec::new(),
+            has_scoped_names: false,
             errors: Vec::new(),
             not_understood: Vec::new(),
             absent: Vec::new(),
+            search_left: 16 * source.len(),
             layout: with_layout.then(Vec::new),
             placed: 0,
             shape: Shape::Line,
@@ -118,6 +124,9 @@ impl<'a> Reader<'a> {
         let statement =
             statement::parse(mode, text).map_err(|rest| Fault::Malformed { mode, rest })?;
         self.shape = Shape::Tokens(mode, self.range(text).start().into());
+        if self.language != Language::LegacyActivity {
+            checks::colors(self, mode, text);
+        }
         Ok(statement)
     }
 
@@ -138,11 +147,27 @@ impl<'a> Reader<'a> {
 
     /// Whether a body opens, on this line or by a `{` alone on the next.
     pub(super) fn opens(&mut self, ending: Ending) -> bool {
-        if ending != Ending::None || !self.lines.may_be_at_brace() {
-            return ending == Ending::Open;
-        }
-        let brace = self.lines.next_if(|line| line == "{");
-        brace.inspect(|brace| self.lay_out(self.range(brace), 0, Shape::Line)).is_some()
+        ending == Ending::Open || self.brace_below(ending).is_some()
+    }
+
+    /// The same, for a statement whose `{` PlantUML accepts only at the end of its line.
+    pub(super) fn opens_strictly(&mut self, ending: Ending) -> bool {
+        let Some(brace) = self.brace_below(ending) else { return ending == Ending::Open };
+        self.report(
+            brace,
+            Fault::misplaced(
+                "this `{` cannot stand on a line of its own",
+                "Move it to the end of the line above.",
+            ),
+        );
+        true
+    }
+
+    fn brace_below(&mut self, ending: Ending) -> Option<&'a str> {
+        let brace = (ending == Ending::None && self.lines.may_be_at_brace())
+            .then(|| self.lines.next_if(|line| line == "{"))??;
+        self.lay_out(self.range(brace), 0, Shape::Line);
+        Some(brace)
     }
 
     /// The next line in a search for `terminator`; `None` if it is not to be found.
@@ -157,7 +182,6 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads up to `terminator`, adding the lines before it to `lines`, and returns the closing line.
-    /// If there is none, the lines that are indented further than `opener` are taken instead.
     pub(super) fn lines_until(
         &mut self,
         opener: &str,
@@ -183,6 +207,16 @@ impl<'a> Reader<'a> {
         }
         self.lines.reset(mark);
         lines.clear();
+        Err(self.unclosed(opener, terminator.name, lines))
+    }
+
+    /// Recovers from a missing `terminator` by taking the lines that are indented further than `opener`.
+    pub(super) fn unclosed(
+        &mut self,
+        opener: &str,
+        terminator: &str,
+        lines: &mut Vec<&'a str>,
+    ) -> Fault<'a> {
         let source = self.source;
         let column = |line: &str| {
             let start = range_in(source, line).start().into();
@@ -191,10 +225,10 @@ impl<'a> Reader<'a> {
         lines.extend(std::iter::from_fn(|| {
             self.lines.next_if(|line| column(line) > column(opener))
         }));
-        Err(Fault::misplaced(
+        Fault::misplaced(
             "this block is never closed",
-            format!("Add `{}` after its last line.", terminator.name),
-        ))
+            format!("Add `{terminator}` after its last line."),
+        )
     }
 
     /// The raw text between the line last read and `terminator`, and whether that was found.
@@ -271,11 +305,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn finish(mut self, body: Option<Body>) -> Diagram {
-        self.errors.extend(self.lines.open_comment.map(|range| SyntaxError {
-            range,
-            message: "this comment is never closed".to_owned(),
-            help: Some("End a line with `'/`.".to_owned()),
-        }));
+        self.errors.sort_by_key(|error| error.range.start());
+        self.errors.dedup();
         let nothing = if self.not_understood.is_empty() { "empty" } else { "unknown" };
         Diagram {
             body: body.unwrap_or(Body::Other(nothing.into())),

@@ -123,7 +123,9 @@ impl<'a> StateBuilder {
             }
             b"json" | b"map" => structure::skip_data(reader, line, cursor).map(drop),
             _ if line == "}" || Cursor::new(line).is_phrase(&["end state"]) => {
-                self.close(reader, false).ok_or_else(|| Fault::stray("state"))
+                // PlantUML overlooks a last `}` too many.
+                let is_stray = self.close(reader, false).is_none() && reader.lines.has_more();
+                if is_stray { Err(Fault::stray("state")) } else { Ok(()) }
             }
             _ if is_rule(b'-') || is_rule(b'|') => {
                 match self.nest.divide() {
@@ -164,7 +166,16 @@ impl<'a> StateBuilder {
             regions: Vec::new(),
             unclosed: false,
         };
-        if reader.opens(declaration.ending) {
+        if reader.opens_strictly(declaration.ending) {
+            if declaration.naming.first.form == Form::Quoted && display.is_none() {
+                reader.report(
+                    name,
+                    Fault::misplaced(
+                        "a state with a body needs a name without quotes",
+                        "Add `as Name` after it.",
+                    ),
+                );
+            }
             self.nest.enter(reader, (reader.range(line), state))
         } else if kind == StateKind::Frame {
             Err(Fault::Unknown)

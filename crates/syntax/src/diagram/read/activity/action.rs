@@ -1,9 +1,9 @@
 //! The text of an activity's actions and arrows, which may run over several lines.
 
-use super::fault::{Fault, Outcome};
-use super::reader::{Reader, Shape};
 use crate::diagram::activity::{Action, ActionKind};
 use crate::diagram::lex::{Cursor, stereotype_names};
+use crate::diagram::read::fault::{Fault, Outcome};
+use crate::diagram::read::reader::{Reader, Shape};
 
 const STATEMENT_WORDS: &[&str] = &[
     "if",

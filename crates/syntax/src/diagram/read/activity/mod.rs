@@ -1,83 +1,24 @@
 //! Activity diagrams in the current syntax.
 
+mod action;
+mod block;
+pub(super) mod legacy;
+
 use super::fault::{Fault, Outcome};
 use super::nest::Nest;
-use super::reader::{Reader, Shape};
-use super::{Builder, action, note};
-use crate::TextRange;
+use super::reader::Reader;
+use super::{Builder, note};
 use crate::diagram::Body;
 use crate::diagram::activity::*;
-use crate::diagram::lex::{self, Cursor, Mode, QUOTES, is_name};
-use crate::diagram::statement::{self, Control, Ending, Test};
-
-/// A condition may run over this many lines.
-const MAX_CONDITION_LINES: usize = 50;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Block {
-    If,
-    Switch,
-    While,
-    Repeat,
-    Fork,
-    Split,
-    Group,
-}
-
-impl Block {
-    /// How it opens and closes.
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Block::If => ("`if`", "`endif`"),
-            Block::Switch => ("`switch`", "`endswitch`"),
-            Block::While => ("`while`", "`endwhile`"),
-            Block::Repeat => ("`repeat`", "`repeat while`"),
-            Block::Fork => ("`fork`", "`end fork`"),
-            Block::Split => ("`split`", "`end split`"),
-            Block::Group => ("partition or group", "`}` or `end group`"),
-        }
-    }
-}
-
-struct Open {
-    block: Block,
-    header: TextRange,
-    kind: StatementKind,
-}
-
-impl Open {
-    /// Puts `statements` in the latest branch. Gives them back if there is none, as before a first `case`.
-    fn fill(&mut self, statements: Vec<Statement>) -> Vec<Statement> {
-        match &mut self.kind {
-            StatementKind::If(choice) | StatementKind::Switch { choice, .. } => {
-                match choice.branches.last_mut() {
-                    Some(branch) => branch.statements = statements,
-                    None => return statements,
-                }
-            }
-            StatementKind::While(Loop { statements: body, .. })
-            | StatementKind::Repeat(Loop { statements: body, .. })
-            | StatementKind::Group { statements: body, .. } => *body = statements,
-            StatementKind::Fork(parallel) | StatementKind::Split(parallel) => {
-                parallel.branches.push(statements)
-            }
-            _ => return statements,
-        }
-        Vec::new()
-    }
-
-    fn as_loop(&mut self) -> Option<&mut Loop> {
-        if let StatementKind::While(body) | StatementKind::Repeat(body) = &mut self.kind {
-            Some(body)
-        } else {
-            None
-        }
-    }
-}
+use crate::diagram::lex::{self, Cursor, QUOTES, is_name};
+use crate::diagram::statement::Ending;
+use block::{Block, Open, new_loop};
 
 #[derive(Default)]
 pub(super) struct ActivityBuilder {
     nest: Nest<Open, Statement>,
+    /// Whether the first thing drawn was a lane; `None` until there is one.
+    starts_with_lane: Option<bool>,
 }
 
 impl<'a> Builder<'a> for ActivityBuilder {
@@ -85,7 +26,7 @@ impl<'a> Builder<'a> for ActivityBuilder {
         let mut cursor = Cursor::new(line);
         let kind = match cursor.peek() {
             b':' => StatementKind::Action(action::read(reader, &line[1..])?),
-            b'|' => StatementKind::Swimlane(reader.text(swimlane(cursor).ok_or(Fault::Unknown)?)),
+            b'|' => StatementKind::Swimlane(reader.text(swimlane(line).ok_or(Fault::Unknown)?)),
             b'-' if lex::Arrow::skip_in_activity(&mut cursor) => {
                 match arrow_label(reader, cursor.after_space().rest) {
                     "" => return Ok(()),
@@ -115,12 +56,11 @@ impl<'a> Builder<'a> for ActivityBuilder {
 }
 
 /// The name in `|Lane|`, `|#color|Lane|` or `|alias| Title`.
-fn swimlane(mut cursor: Cursor<'_>) -> Option<&str> {
-    cursor.attempt(|it| {
-        (it.eat("|") && it.color().is_some() && it.peek() == b'|' && it.rest[1..].contains('|'))
-            .then_some(())
-    });
-    cursor.between('|', '|').filter(|_| !cursor.rest.contains('|')).map(str::trim)
+fn swimlane(line: &str) -> Option<&str> {
+    let (first, rest) = line.strip_prefix('|')?.split_once('|')?;
+    let (name, title) =
+        rest.split_once('|').filter(|_| first.starts_with('#')).unwrap_or((first, rest));
+    (!name.is_empty() && !title.contains('|')).then(|| name.trim())
 }
 
 fn arrow_label<'a>(reader: &mut Reader<'a>, first: &'a str) -> &'a str {
@@ -150,53 +90,32 @@ fn group_name(mut cursor: Cursor<'_>) -> &str {
     })
 }
 
-fn branch(
-    reader: &Reader,
-    header: TextRange,
-    condition: Option<&str>,
-    label: Option<&str>,
-) -> Branch {
-    let (condition, label) = (condition.map(|it| reader.text(it)), reader.label(label));
-    Branch { header, condition, label, incoming_label: None, statements: Vec::new() }
-}
-
-fn new_loop(reader: &Reader, header: TextRange, test: Option<Test>) -> Loop {
-    Loop {
-        header,
-        condition: reader.label(test.as_ref().map(|test| test.condition)),
-        continue_label: reader.label(test.and_then(|test| test.label)),
-        exit_label: None,
-        statements: Vec::new(),
-        backward: None,
-        unclosed: false,
-    }
-}
-
-/// Parses a condition, taking in further lines while its brackets are open.
-fn parse_control<'a>(reader: &mut Reader<'a>, text: &'a str) -> Outcome<'a, Control<'a>> {
-    let mark = reader.lines.mark();
-    let mut parsed = reader.parse(Mode::Control, text);
-    let is_open = matches!(parsed, Err(Fault::Malformed { rest, .. }) if rest.starts_with('('));
-    if is_open && !Cursor::new(text).eat_any_phrase(&["while", "end while", "switch", "case"]) {
-        for _ in 0..MAX_CONDITION_LINES {
-            let Some(line) = reader.lines.next() else { break };
-            if line.contains(')')
-                && let Ok(longer) = reader.parse(Mode::Control, reader.onward(text))
-            {
-                parsed = Ok(longer);
-                break;
-            }
-        }
-    }
-    match parsed.inspect_err(|_| reader.lines.reset(mark))? {
-        statement::Statement::Control(control) => Ok(control),
-        _ => Err(Fault::Unknown),
-    }
-}
-
 impl<'a> ActivityBuilder {
     fn push(&mut self, reader: &Reader<'a>, line: &'a str, kind: StatementKind) -> Outcome<'a> {
+        let outcome = self.check_place(&kind);
         self.nest.statements.push(Statement { range: reader.range_onward(line), kind });
+        outcome
+    }
+
+    fn check_place(&mut self, kind: &StatementKind) -> Outcome<'a> {
+        let is_before_case = |open: &mut Open| matches!(&open.kind, StatementKind::Switch { choice, .. } if choice.branches.is_empty());
+        match kind {
+            StatementKind::Note(_) | StatementKind::Arrow(_) => {}
+            StatementKind::Swimlane(_) if self.starts_with_lane.replace(true) == Some(false) => {
+                return Err(Fault::misplaced(
+                    "a diagram with lanes must start in one",
+                    "Name a lane above the first step.",
+                ));
+            }
+            StatementKind::Swimlane(_) => {}
+            _ if self.nest.blocks().next().is_some_and(is_before_case) => {
+                return Err(Fault::misplaced(
+                    "this step is in no `case`",
+                    "Add `case (value)` above it.",
+                ));
+            }
+            _ => _ = self.starts_with_lane.get_or_insert(false),
+        }
         Ok(())
     }
 
@@ -255,7 +174,11 @@ impl<'a> ActivityBuilder {
             b"partition" | b"package" | b"rectangle" | b"card" | b"group"
                 if cursor.at_space() && !start.is_phrase(&["group end"]) =>
             {
-                reader.opens(if line.ends_with('{') { Ending::Open } else { Ending::None });
+                reader.opens_strictly(if line.ends_with('{') {
+                    Ending::Open
+                } else {
+                    Ending::None
+                });
                 let kind = StatementKind::Group {
                     name: reader.text(group_name(rest)),
                     statements: Vec::new(),
@@ -390,143 +313,5 @@ impl<'a> ActivityBuilder {
             kind: StatementKind::Action(action),
         }));
         Ok(())
-    }
-
-    fn control(&mut self, reader: &mut Reader<'a>, line: &'a str, text: &'a str) -> Outcome<'a> {
-        let control = parse_control(reader, text)?;
-        if text.len() != line.len() {
-            reader.shape = Shape::Line;
-        }
-        let header = reader.range_onward(line);
-        let choice = |branches| Choice { branches, unclosed: false };
-        match control {
-            Control::If(test) => {
-                let branches = vec![branch(reader, header, Some(test.condition), test.label)];
-                self.enter(reader, line, Block::If, StatementKind::If(choice(branches)))
-            }
-            Control::ElseIf { incoming, test } => {
-                let next = Branch {
-                    incoming_label: reader.label(incoming),
-                    ..branch(reader, header, Some(test.condition), test.label)
-                };
-                self.divide(reader, Block::If, Some(next))
-            }
-            Control::Else(label) => {
-                self.divide(reader, Block::If, Some(branch(reader, header, None, label)))
-            }
-            Control::Switch(subject) => {
-                let kind = StatementKind::Switch {
-                    subject: reader.text(subject),
-                    choice: choice(Vec::new()),
-                };
-                self.enter(reader, line, Block::Switch, kind)
-            }
-            Control::Case(value) => {
-                self.divide(reader, Block::Switch, Some(branch(reader, header, Some(value), None)))
-            }
-            Control::While(test) => self.enter(
-                reader,
-                line,
-                Block::While,
-                StatementKind::While(new_loop(reader, header, Some(test))),
-            ),
-            Control::EndWhile(label) => {
-                let label = reader.label(label);
-                self.end(reader, Block::While, |open| {
-                    open.as_loop().into_iter().for_each(|body| body.exit_label = label.clone())
-                })
-            }
-            Control::RepeatWhile { condition, label, exit } => {
-                let labels = [condition, label, exit].map(|part| reader.label(part));
-                self.end(reader, Block::Repeat, |open| {
-                    if let Some(body) = open.as_loop() {
-                        body.header = header;
-                        [body.condition, body.continue_label, body.exit_label] = labels;
-                    }
-                })
-            }
-        }
-    }
-
-    fn enter(
-        &mut self,
-        reader: &mut Reader<'a>,
-        line: &'a str,
-        block: Block,
-        kind: StatementKind,
-    ) -> Outcome<'a> {
-        self.nest.enter(reader, Open { block, header: reader.range(line), kind })
-    }
-
-    /// Makes the nearest `block` the innermost. The inner outcome says whether others had to be closed for that.
-    fn reach(&mut self, reader: &Reader<'a>, block: Block) -> Outcome<'a, Outcome<'a>> {
-        let distance = self
-            .nest
-            .blocks()
-            .position(|open| open.block == block)
-            .ok_or_else(|| Fault::stray(block.words().0))?;
-        let inner =
-            self.nest.blocks().next().filter(|_| distance > 0).map(|open| open.block.words());
-        for _ in 0..distance {
-            self.close(reader, true);
-        }
-        Ok(inner.map_or(Ok(()), |(opener, closer)| {
-            Err(Fault::misplaced(
-                format!("the {opener} above is still open"),
-                format!("Add {closer} before this line."),
-            ))
-        }))
-    }
-
-    fn divide(
-        &mut self,
-        reader: &mut Reader<'a>,
-        block: Block,
-        next: Option<Branch>,
-    ) -> Outcome<'a> {
-        let outcome = self.reach(reader, block)?;
-        reader.divides = true;
-        if let Some((open, statements)) = self.nest.divide() {
-            let unplaced = open.fill(statements);
-            if let StatementKind::If(choice) | StatementKind::Switch { choice, .. } = &mut open.kind
-            {
-                choice.branches.extend(next);
-            }
-            self.nest.statements = unplaced;
-        }
-        outcome
-    }
-
-    fn end(
-        &mut self,
-        reader: &Reader<'a>,
-        block: Block,
-        complete: impl FnOnce(&mut Open),
-    ) -> Outcome<'a> {
-        let outcome = self.reach(reader, block)?;
-        if let Some(open) = self.nest.blocks().next() {
-            complete(open);
-        }
-        self.close(reader, false);
-        outcome
-    }
-
-    fn close(&mut self, reader: &Reader<'a>, is_unclosed: bool) -> Option<()> {
-        let (mut open, statements) = self.nest.leave()?;
-        self.nest.statements.extend(open.fill(statements));
-        if let StatementKind::If(Choice { unclosed, .. })
-        | StatementKind::Switch { choice: Choice { unclosed, .. }, .. }
-        | StatementKind::While(Loop { unclosed, .. })
-        | StatementKind::Repeat(Loop { unclosed, .. })
-        | StatementKind::Fork(Parallel { unclosed, .. })
-        | StatementKind::Split(Parallel { unclosed, .. })
-        | StatementKind::Group { unclosed, .. } = &mut open.kind
-        {
-            *unclosed = is_unclosed;
-        }
-        self.nest
-            .statements
-            .push(Statement { range: reader.range_since(open.header), kind: open.kind });
-        Some(())
     }
 }

@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fault::{Fault, Outcome, keyword_or_link};
-use super::reader::{Reader, Terminator};
-use super::{Builder, nest, note};
 use crate::diagram::activity::{Activity, Arrow, Legacy, Node, NodeKind};
 use crate::diagram::lex::{Cursor, Form, Mode, Names, QUOTES};
+use crate::diagram::read::fault::{Fault, Outcome, keyword_or_link};
+use crate::diagram::read::reader::{Reader, Terminator};
+use crate::diagram::read::{Builder, nest, note};
 use crate::diagram::statement::{Naming, Statement};
 use crate::diagram::{Body, NoteTarget};
 
 #[derive(Default)]
-pub(super) struct LegacyBuilder<'a> {
+pub(in crate::diagram::read) struct LegacyBuilder<'a> {
     legacy: Legacy,
     nodes: FxHashMap<&'a str, usize>,
     /// Where an arrow with no source starts.
@@ -78,8 +78,7 @@ impl<'a> LegacyBuilder<'a> {
                 _ = self.decisions.pop().ok_or_else(|| Fault::stray("`if`"))?
             }
             _ if line == "}" || whole.is_phrase(&["end partition"]) => {
-                self.open_partitions =
-                    self.open_partitions.checked_sub(1).ok_or_else(|| Fault::stray("partition"))?;
+                self.open_partitions = self.open_partitions.saturating_sub(1);
             }
             _ => return Err(Fault::Unknown),
         }

@@ -1,15 +1,22 @@
 //! Class, object, use case and component diagrams, which are all elements and links in containers.
 
-use rustc_hash::FxHashSet;
+mod element;
+mod link;
+mod member;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::{Fault, Outcome, keyword_or_link};
 use super::reader::{Reader, Shape, Terminator};
-use super::{Builder, Language, member, nest, note};
-use crate::diagram::lex::{Cursor, Form, Mention, Mode, Names, QUOTES, is_name};
-use crate::diagram::statement::{self, Declaration, Ending, Naming, Statement};
+use super::{Builder, Language, nest, note};
+use crate::diagram::Body;
+use crate::diagram::lex::{Cursor, Names, is_name};
+use crate::diagram::statement::{Ending, Naming};
 use crate::diagram::structure::*;
-use crate::diagram::{Body, Text};
 use crate::{Name, TextRange};
+use element::{element_kind, is_container};
+
+const CONTAINERS: &str = "package or other container";
 
 #[derive(Default)]
 pub(super) struct StructureBuilder<'a> {
@@ -17,6 +24,10 @@ pub(super) struct StructureBuilder<'a> {
     /// The open containers; `None` for `together`, which only affects the layout.
     open: Vec<Option<usize>>,
     allows_mixing: bool,
+    /// PlantUML overlooks one `}` too many, as long as nothing is declared after it.
+    extra_brace: Option<&'a str>,
+    /// The keyword that declared each shape, by its container and name.
+    shapes: FxHashMap<(Option<usize>, &'a str), &'a str>,
     last_link: Option<TextRange>,
     /// The names of the first `indexed` entities; filled only when a name with `::` needs it.
     declared: FxHashSet<Name>,
@@ -93,48 +104,6 @@ fn class_kind(keyword: &[u8]) -> Option<EntityKind> {
     })
 }
 
-fn is_container(keyword: &[u8]) -> bool {
-    matches!(
-        keyword,
-        b"package"
-            | b"rectangle"
-            | b"hexagon"
-            | b"node"
-            | b"artifact"
-            | b"folder"
-            | b"file"
-            | b"frame"
-            | b"cloud"
-            | b"action"
-            | b"process"
-            | b"database"
-            | b"storage"
-            | b"component"
-            | b"card"
-            | b"queue"
-            | b"stack"
-    )
-}
-
-fn element_kind(keyword: &[u8]) -> Option<EntityKind> {
-    Some(match keyword {
-        b"actor" | b"person" => EntityKind::Actor,
-        b"usecase" => EntityKind::UseCase,
-        b"label" | b"agent" | b"boundary" | b"control" | b"entity" | b"interface" | b"circle"
-        | b"collections" | b"port" | b"portin" | b"portout" => EntityKind::Other,
-        _ => is_container(keyword).then_some(EntityKind::Other)?,
-    })
-}
-
-fn shape(name: Mention) -> Option<EntityKind> {
-    match name.form {
-        Form::UseCase => Some(EntityKind::UseCase),
-        Form::Actor => Some(EntityKind::Actor),
-        Form::Component => Some(EntityKind::Other),
-        _ => None,
-    }
-}
-
 /// The two sides of `Name : member`, whose colon stands apart.
 fn addition(line: &str) -> Option<(&str, &str)> {
     let mut cursor = Cursor::new(line);
@@ -196,12 +165,16 @@ impl<'a> StructureBuilder<'a> {
 
     fn declare(
         &mut self,
-        reader: &Reader<'a>,
+        reader: &mut Reader<'a>,
         line: &'a str,
         kind: EntityKind,
         naming: Naming<'a>,
     ) -> &mut Entity {
         let entity = self.entity(reader, line, kind, naming);
+        reader.has_scoped_names |= entity.name.text.as_bytes().contains(&b':');
+        if let Some(brace) = self.extra_brace.take() {
+            reader.report(brace, Fault::stray(CONTAINERS));
+        }
         self.structure.entities.push_mut(entity)
     }
 
@@ -227,14 +200,15 @@ impl<'a> StructureBuilder<'a> {
                 .map(|naming| _ = self.declare(reader, line, EntityKind::Other, naming)),
             b"together"
                 if cursor.rest.trim_start() == "{"
-                    || cursor.at_end() && reader.opens(Ending::None) =>
+                    || cursor.at_end() && reader.opens_strictly(Ending::None) =>
             {
                 nest::check_depth(reader, self.open.len()).map(|()| self.open.push(None))
             }
             b"newpage" if cursor.at_end() => Ok(()),
-            b"" if line == "}" => {
-                self.close(reader, false).ok_or_else(|| Fault::stray("package or other container"))
-            }
+            b"" if line == "}" => match self.close(reader, false) {
+                None if self.extra_brace.replace(line).is_some() => Err(Fault::stray(CONTAINERS)),
+                _ => Ok(()),
+            },
             _ if is_container(keyword) || is_class && keyword == b"namespace" => {
                 match self.container(reader, line, cursor) {
                     Err(fault) if fault.is_syntax() && !line.ends_with('{') => {
@@ -329,7 +303,8 @@ impl<'a> StructureBuilder<'a> {
             return Err(Fault::Unknown);
         }
         let mut members = Vec::new();
-        let closed = if reader.opens(declaration.ending) {
+        let opens = if kind == EntityKind::Object { Reader::opens_strictly } else { Reader::opens };
+        let closed = if opens(reader, declaration.ending) {
             self.members(reader, line, kind, &mut members)
         } else {
             Ok(())
@@ -391,7 +366,9 @@ impl<'a> StructureBuilder<'a> {
                 (declaration.naming, declaration.ending)
             };
         let is_empty = ending == Ending::Empty && reader.language == Language::Class;
-        if !is_empty && !reader.opens(ending) {
+        let opens =
+            if Cursor::new(line).eat("package") { Reader::opens } else { Reader::opens_strictly };
+        if !is_empty && !opens(reader, ending) {
             return Err(Fault::Unknown);
         }
         self.open_package(reader, line, naming)?;
@@ -428,156 +405,4 @@ impl<'a> StructureBuilder<'a> {
         }
         Some(())
     }
-
-    /// A shape that its keyword declares.
-    fn element(
-        &mut self,
-        reader: &mut Reader<'a>,
-        line: &'a str,
-        keyword: &[u8],
-        mut cursor: Cursor<'a>,
-    ) -> Outcome<'a> {
-        cursor.eat("/");
-        cursor.attempt(|it| it.skip_space().then(|| it.color())?);
-        let declaration = reader.declaration(Names::Element, cursor)?;
-        let unprefixed = keyword.strip_prefix(b"mix_");
-        let needs_mixing =
-            reader.language == Language::Class && unprefixed.is_none() && !self.allows_mixing;
-        let is_long = matches!(declaration.ending, Ending::LongText(_));
-        self.shape(
-            reader,
-            line,
-            element_kind(unprefixed.unwrap_or(keyword)).unwrap_or(EntityKind::Other),
-            declaration,
-        )?;
-        if needs_mixing && !is_long {
-            let message =
-                format!("a class diagram cannot hold a `{}`", String::from_utf8_lossy(keyword));
-            return Err(Fault::misplaced(message, "Add the line `allowmixing` above it."));
-        }
-        Ok(())
-    }
-
-    /// A shape that its brackets declare, such as `(Use case) as U`.
-    fn bare_element(
-        &mut self,
-        reader: &mut Reader<'a>,
-        line: &'a str,
-        text: &'a str,
-        kind: Option<EntityKind>,
-    ) -> Outcome<'a> {
-        let Ok(Statement::Declaration(declaration)) =
-            reader.parse(Mode::Declaration(Names::Element), text)
-        else {
-            return Err(Fault::Unknown);
-        };
-        let naming = declaration.naming;
-        if kind.is_some() && declaration.ending == Ending::Open {
-            return self.open_package(reader, line, naming);
-        }
-        if declaration.ending != Ending::None && kind.is_none() || line.chars().all(is_name) {
-            return Err(Fault::Unknown);
-        }
-        let kind = kind.or(shape(naming.first)).or(naming.second.and_then(shape));
-        self.shape(reader, line, kind.unwrap_or(EntityKind::Actor), declaration)
-    }
-
-    fn shape(
-        &mut self,
-        reader: &mut Reader<'a>,
-        line: &'a str,
-        kind: EntityKind,
-        declaration: Declaration<'a>,
-    ) -> Outcome<'a> {
-        const BRACKET: Terminator =
-            Terminator { name: "]", accepts: |line| line.ends_with(']') && !line.contains('[') };
-        const QUOTE: Terminator = Terminator { name: "\"", accepts: |line| line.ends_with(QUOTES) };
-        let closed = match declaration.ending {
-            Ending::None => Ok(()),
-            Ending::LongText(end) => {
-                reader.text_until(line, if end == ']' { BRACKET } else { QUOTE }, Shape::Fixed).1
-            }
-            _ => return Err(Fault::Unknown),
-        };
-        self.declare(reader, line, kind, declaration.naming).stereotypes =
-            reader.stereotypes(declaration.stereotypes);
-        closed
-    }
-
-    fn link(&mut self, reader: &mut Reader<'a>, line: &'a str) -> Outcome<'a> {
-        let mode = if reader.language == Language::Class { Mode::Relation } else { Mode::Link };
-        let mut cursor = Cursor::new(line);
-        // `@2.5 A -- B` gives the link a weight.
-        cursor.attempt(|it| {
-            (it.eat("@")
-                && it.take_some(|it| it.is_ascii_digit() || it == '.').is_some()
-                && it.skip_space())
-            .then_some(())
-        });
-        let Statement::Relation(parsed) = reader.parse(mode, cursor.rest)? else {
-            return Err(Fault::Unknown);
-        };
-        let range = reader.range(line);
-        self.last_link = Some(range);
-        let (left, right) = (parsed.left.name, parsed.right.name);
-        if let Some((couple, class)) =
-            [(left, right), (right, left)].into_iter().find(|(it, _)| it.form == Form::Couple)
-        {
-            if let Some((first, second)) =
-                couple.text.split_once(',').filter(|_| class.form != Form::Couple)
-            {
-                let [left, right] =
-                    [first, second].map(|name| reader.text(name.trim().trim_matches(QUOTES)));
-                self.structure.association_classes.push(AssociationClass {
-                    range,
-                    left,
-                    right,
-                    class: reader.text(class.text),
-                });
-            }
-        } else if !parsed.arrow.hidden {
-            let relation = Relation {
-                range,
-                left: self.end(reader, parsed.left, parsed.arrow.left),
-                right: self.end(reader, parsed.right, parsed.arrow.right),
-                dotted: parsed.arrow.dotted,
-                label: reader.label(parsed.label.map(without_direction)),
-                package: self.package(),
-            };
-            self.structure.relations.push(relation);
-        }
-        Ok(())
-    }
-
-    fn end(&mut self, reader: &Reader<'a>, end: statement::End<'a>, head: Head) -> End {
-        let (name, member) = self.split_member(reader, end.name);
-        let [quoted, role, qualifier] =
-            [end.quoted, end.role, end.qualifier].map(|part| reader.label(part));
-        End { name, member, shape: shape(end.name), quoted, role, qualifier, head }
-    }
-
-    /// `A::m` is a member if `A` is declared, and otherwise a name with a namespace.
-    fn split_member(&mut self, reader: &Reader<'a>, name: Mention<'a>) -> (Text, Option<Text>) {
-        if name.text.as_bytes().contains(&b':')
-            && let Some((owner, member)) = name.text.rsplit_once("::")
-        {
-            self.declared.extend(
-                self.structure.entities[self.indexed..]
-                    .iter()
-                    .map(|entity| entity.name.text.clone()),
-            );
-            self.indexed = self.structure.entities.len();
-            if self.declared.contains(owner) && !self.declared.contains(name.text) {
-                return (reader.text(owner), Some(reader.text(member)));
-            }
-        }
-        (reader.text(name.text), None)
-    }
-}
-
-/// A label without the `<` or `>` that says which way to read it.
-fn without_direction(label: &str) -> &str {
-    let marked = ["< ", "> "].iter().find_map(|mark| label.strip_prefix(mark));
-    let marked = marked.or_else(|| [" <", " >"].iter().find_map(|mark| label.strip_suffix(mark)));
-    if matches!(label, "<" | ">") { &label[..0] } else { marked.map_or(label, str::trim) }
 }
