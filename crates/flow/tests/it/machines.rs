@@ -133,6 +133,28 @@ fn leaving_one_region_leaves_them_all() {
 }
 
 #[test]
+fn a_transition_that_would_leave_gives_way_to_an_earlier_region() {
+    check(
+        "state Out
+         [*] --> Both
+         state Both {
+           [*] --> A1
+           A1 --> A2 : go
+           --
+           [*] --> Pair
+           state Pair {
+             [*] --> B1
+             B1 --> Out : go
+             --
+             [*] --> C1
+           }
+           Pair --> Pair : go / never
+         }",
+        "=> @ A1 B1 C1\n go => @ A2 B1 C1\n go => @ Out",
+    );
+}
+
+#[test]
 fn a_fork_needs_no_regions() {
     check(
         "state split <<fork>>

@@ -3,16 +3,24 @@
 
 use super::{Goal, Lowering, Memory};
 use crate::machine::chart::*;
-use crate::vag::NodeIndex;
+use crate::vag::{Node, NodeIndex};
+
+/// Where to go when the states around may not use the event.
+#[derive(Clone, Copy)]
+pub(super) struct Claimed {
+    pub(super) selected: NodeIndex,
+    /// A transition was enabled, but gave way to one in an earlier region.
+    pub(super) preempted: NodeIndex,
+}
 
 impl Lowering<'_> {
-    /// Goes to `handled` if the event selects a transition inside `state`, and otherwise to the result.
+    /// Gives where it arrives if the event enables no transition inside `state`.
     pub(super) fn select_inside(
         &mut self,
         mut at: NodeIndex,
         state: VertexId,
         event: EventId,
-        handled: NodeIndex,
+        claimed: Claimed,
     ) -> NodeIndex {
         let chart = self.chart;
         let regions = chart.vertices[state].regions.iter().copied();
@@ -20,21 +28,30 @@ impl Lowering<'_> {
         let regions: Vec<_> =
             regions.filter(|&it| chart.regions[it].states.iter().any(listens)).collect();
         if let [only] = regions[..] {
-            return self.select_in_region(at, only, event, handled);
+            return self.select_in_region(at, only, event, claimed);
         }
         if regions.is_empty() {
             return at;
         }
+        let (handled, yielded) = (Memory::Handled(state), Memory::Preempted(state));
         for region in regions {
-            let selected = self.junction();
-            let ignored = self.select_in_region(at, region, event, selected);
-            let selected = self.set(selected, Memory::Handled(state), 1);
-            at = self.builder.join([selected, ignored]);
+            let inner = Claimed { selected: self.junction(), preempted: self.junction() };
+            let ignored = self.select_in_region(at, region, event, inner);
+            let tails = [
+                self.set(inner.selected, handled, 1),
+                self.set(inner.preempted, yielded, 1),
+                ignored,
+            ];
+            at = self.builder.join(tails);
         }
-        let [ignored, selected] = self.flag(at, Memory::Handled(state));
-        let selected = self.set(selected, Memory::Handled(state), 0);
-        self.jump(selected, handled);
-        ignored
+        for (memory, next) in [(handled, claimed.selected), (yielded, claimed.preempted)] {
+            let [clear, set] = self.flag(at, memory);
+            let reset = [handled, yielded].map(|memory| self.setting(memory, 0));
+            let set = self.builder.then(set, Node::performing(reset));
+            self.jump(set, next);
+            at = clear;
+        }
+        at
     }
 
     fn select_in_region(
@@ -42,16 +59,16 @@ impl Lowering<'_> {
         at: NodeIndex,
         region: RegionId,
         event: EventId,
-        handled: NodeIndex,
+        claimed: Claimed,
     ) -> NodeIndex {
         let ignored = self.junction();
         let (_, states) = self.by_active(at, region);
         for (state, at) in states {
-            let at = self.select_inside(at, state, event, handled);
+            let at = self.select_inside(at, state, event, claimed);
             let outcomes = self.decide(at, &self.enabled_by(state, Some(event)), true);
             outcomes.none.into_iter().for_each(|at| self.jump(at, ignored));
             for (id, at) in outcomes.taken {
-                let mut at = self.unless_preempted(at, id, ignored);
+                let mut at = self.unless_preempted(at, id, claimed.preempted);
                 if let Some(cluster) = self
                     .chart
                     .cluster(state)
@@ -62,13 +79,14 @@ impl Lowering<'_> {
                 let number =
                     self.selectable(region).position(|other| other == id).unwrap_or_default();
                 let at = self.set(at, Memory::Selected(region), number as u32 + 1);
-                self.jump(at, handled);
+                self.jump(at, claimed.selected);
             }
         }
         ignored
     }
 
     /// A transition cannot leave an orthogonal state in which an earlier region has selected one.
+
     fn unless_preempted(
         &mut self,
         mut at: NodeIndex,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use petgraph::visit::Dfs;
 
+use super::cluster::Claimed;
 use super::{Goal, Lowering, Memory};
 use crate::machine::chart::*;
 use crate::vag::{Condition, Guard, Node, NodeIndex, NodeKind};
@@ -127,7 +128,12 @@ impl Lowering<'_> {
                 at = self.set(at, Memory::Consumed(state), 0);
             }
             let stabilize = self.node_of(Goal::Stabilize(state));
-            at = self.select_inside(at, state, event, stabilize);
+            at = self.select_inside(
+                at,
+                state,
+                event,
+                Claimed { selected: stabilize, preempted: stabilize },
+            );
         }
         let mut around = chart.lineage(state).skip(1);
         let outer = around.find(|&outer| !self.enabled_by(outer, Some(event)).is_empty());

@@ -48,6 +48,8 @@ enum Memory {
     Incomplete(RegionId),
     /// Whether the present event selected a transition inside an orthogonal state.
     Handled(VertexId),
+    /// Whether it enabled one there that had to give way.
+    Preempted(VertexId),
     /// Whether a region of the cluster has used or deferred the present event.
     Consumed(VertexId),
     /// Who called [`Goal::Vacate`].
