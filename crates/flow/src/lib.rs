@@ -20,6 +20,6 @@ pub use guards::are_complementary;
 pub use interaction::Handover;
 pub use lower::{Lowered, graph_of, lowered};
 pub use paths::{PATH_LIMIT, Path, Paths, paths};
-pub use unroll::{PLACE_LIMIT, Target, Unrolled, can_end, leading_to, unroll};
+pub use unroll::{PLACE_LIMIT, Target, Unrolled, Way, can_end, leading_to, unroll};
 pub use vag::*;
 pub use words::key_of;

@@ -308,6 +308,21 @@ impl std::hash::Hash for Vag {
     }
 }
 
+impl Action {
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Action::Assign(Place::Property { object, .. }, value) => {
+                object.iter().chain([value]).collect()
+            }
+            Action::Assign(_, value)
+            | Action::Destroy(value)
+            | Action::Return(Return { reply: Reply::Value(value), .. }) => vec![value],
+            Action::Call(call) => std::iter::once(&call.receiver).chain(&call.arguments).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Edge {
     /// Whether taking it can close another exit later.
     pub fn is_remembered(&self) -> bool {

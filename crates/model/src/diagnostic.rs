@@ -109,6 +109,13 @@ impl Diagnostic {
         self
     }
 
+    /// For a text that starts at `offset` in a larger one.
+    pub fn moved_by(mut self, offset: crate::TextSize) -> Self {
+        self.range += offset;
+        self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).for_each(|edit| edit.range += offset);
+        self
+    }
+
     /// Adds a fix that replaces one range.
     pub fn with_fix(
         mut self,

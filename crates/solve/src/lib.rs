@@ -3,11 +3,13 @@
 //! A `Question` states goals with an `Encoder`, and `search` answers them with a `Solver`.
 
 mod encode;
+mod graph;
 mod search;
 mod solver;
 mod term;
 
 pub use encode::{Choice, Encoder, Run, State, Symbolic};
+pub use graph::{Check, Runs, script_of};
 pub use search::{Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, search};
 pub use solver::{Cancellation, Solver, serve};
 pub use term::{Sort, Term, Terms};

@@ -1,9 +1,7 @@
 //! Calls and their contracts.
 
 use oclave_flow::{Call, ElementId, Origin, Reply, Return};
-use oclave_model::ir::{
-    Classes, Contract, Declared, Effect, Expr, Operation, OperationId, Place, Rule,
-};
+use oclave_model::ir::{Classes, Contract, Declared, Expr, Operation, OperationId, Rule};
 
 use super::residue::residue;
 use super::{Cause, Failure, Machine, Observer, Sent};
@@ -23,22 +21,6 @@ pub(super) struct OpenCall {
     earlier: Configuration,
     /// How many writes came before it.
     writes: usize,
-}
-
-/// Whether a contract says anything about the result.
-pub fn gives_result(contract: &Contract) -> bool {
-    fn sets_variable(effect: &Effect) -> bool {
-        match effect {
-            Effect::Set(place, _) | Effect::Add(place, _) | Effect::Choose(place) => {
-                matches!(place, Place::Variable(..))
-            }
-            Effect::If { then, otherwise, .. } => then.iter().chain(otherwise).any(sets_variable),
-            Effect::Let { body, .. }
-            | Effect::ForEach { body, .. }
-            | Effect::Create { body, .. } => body.iter().any(sets_variable),
-        }
-    }
-    contract.body.is_some() || contract.effects.iter().any(sets_variable)
 }
 
 impl<'a> Machine<'a> {
@@ -193,7 +175,7 @@ impl<'a> Machine<'a> {
             self.stated_result(&mut call, (operation, contract.map(|it| it.1)), reply, observer)?;
         if !stated
             && back.reply == Reply::Omitted
-            && !contract.is_some_and(|(_, contract)| gives_result(contract))
+            && !contract.is_some_and(|(_, contract)| contract.gives_result())
         {
             let message =
                 format!("`{}` gives no result, though it does on other paths", operation.name);
@@ -204,7 +186,7 @@ impl<'a> Machine<'a> {
             self.fulfil(&mut call, contract, stated, observer)?;
         }
         if let (Some(declared), Some(mut result)) = (&operation.result, call.frame.pop()) {
-            if !stated && !contract.is_some_and(|(_, contract)| gives_result(contract)) {
+            if !stated && !contract.is_some_and(|(_, contract)| contract.gives_result()) {
                 // Nothing constrains it, so only a caller that goes on to use it needs a witness.
                 let chosen = back.result.as_ref().and_then(|_| observer.witness(declared));
                 result = Slot::open(chosen.unwrap_or_else(|| Value::example(declared)));

@@ -7,7 +7,6 @@ mod residue;
 mod script;
 mod trace;
 
-pub use calls::gives_result;
 pub use failure::{Cause, Failure};
 pub use machine::{Machine, Observer, Stop};
 pub use script::{Move, Operand, Player, Script};

@@ -65,7 +65,41 @@ pub struct Sent {
     pub depth: usize,
 }
 
+impl Step {
+    /// Whether the model fixes every receiver and argument.
+    pub fn has_fixed_messages(&self) -> bool {
+        self.messages
+            .iter()
+            .all(|it| !it.receiver.is_open && it.arguments.iter().all(|argument| !argument.is_open))
+    }
+}
+
 impl Trace {
+    /// Marks as open what `other`, an equally valid run of the same script, does differently.
+    pub fn open_differences(&mut self, other: &Trace) {
+        for (step, other) in self.steps.iter_mut().zip(&other.steps) {
+            if let (true, Some(result)) = (step.result != other.result, &mut step.result) {
+                result.is_open = true;
+            }
+            let slots = step
+                .after
+                .objects()
+                .flat_map(|(id, object)| object.slots.iter().map(move |slot| (id, slot)));
+            let differing = slots
+                .filter(|(id, (property, slot))| other.after.get(*id, *property) != Some(slot));
+            for (id, property) in
+                differing.map(|(id, (property, _))| (id, *property)).collect::<Vec<_>>()
+            {
+                step.after.slot_mut(id, property).into_iter().for_each(|slot| slot.is_open = true);
+            }
+            if step.messages.len() != other.messages.len()
+                || !step.messages.iter().all(|it| other.messages.contains(it))
+            {
+                step.messages.iter_mut().for_each(|message| message.receiver.is_open = true);
+            }
+        }
+    }
+
     /// The start configuration, and the one after each step.
     pub fn configurations(&self) -> impl Iterator<Item = &Configuration> {
         self.steps

@@ -75,3 +75,34 @@ pub enum Place {
     /// `object` is absent for a static property.
     Property { object: Option<Expr>, property: PropertyId },
 }
+
+impl Contract {
+    /// Whether it says anything about the result.
+    pub fn gives_result(&self) -> bool {
+        let mut sets_variable = false;
+        Effect::for_each_place(&self.effects, &mut |place| {
+            sets_variable |= matches!(place, Place::Variable(..))
+        });
+        self.body.is_some() || sets_variable
+    }
+}
+
+impl Effect {
+    /// Calls `visit` on each place that `effects` may write.
+    pub fn for_each_place<'a>(effects: &'a [Effect], visit: &mut dyn FnMut(&'a Place)) {
+        for effect in effects {
+            match effect {
+                Effect::Set(place, _) | Effect::Add(place, _) | Effect::Choose(place) => {
+                    visit(place)
+                }
+                Effect::If { then, otherwise, .. } => {
+                    Self::for_each_place(then, visit);
+                    Self::for_each_place(otherwise, visit);
+                }
+                Effect::Let { body, .. }
+                | Effect::ForEach { body, .. }
+                | Effect::Create { body, .. } => Self::for_each_place(body, visit),
+            }
+        }
+    }
+}

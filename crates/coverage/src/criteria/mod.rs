@@ -1,0 +1,77 @@
+//! From a graph to the obligations of each criterion, one criterion a file.
+
+mod amp;
+mod boundary;
+mod clauses;
+mod coll;
+mod elements;
+mod fp;
+
+use std::sync::Arc;
+
+use oclave_flow::{ElementId, ElementKind, Kind, Vag};
+use oclave_model::Name;
+use oclave_model::ir::{Classes, Model};
+use rustc_hash::FxHashMap;
+
+use crate::{Criterion, Goal, Obligation};
+
+/// What a criterion reads.
+pub(crate) struct Behaviour<'a> {
+    pub(crate) vag: &'a Vag,
+    pub(crate) classes: &'a dyn Classes,
+    /// Only for a criterion that reads contracts, since it then depends on all of them.
+    pub(crate) model: &'a dyn Fn() -> Arc<Model>,
+}
+
+/// An obligation that has yet to get its id.
+struct Demand {
+    key: Name,
+    element: ElementId,
+    description: String,
+    goal: Goal,
+}
+
+pub(crate) fn obligations_of(criterion: Criterion, behaviour: &Behaviour<'_>) -> Vec<Obligation> {
+    let vag = behaviour.vag;
+    let is_machine = vag.kind == Kind::StateMachine;
+    let demands = match criterion {
+        Criterion::Amp | Criterion::Eml if is_machine => Vec::new(),
+        Criterion::Amp => amp::demands(vag),
+        Criterion::Eml => elements::demands(vag, ElementKind::Message),
+        Criterion::Cond => elements::demands(vag, ElementKind::Branch),
+        Criterion::State => elements::demands(vag, ElementKind::State),
+        Criterion::Transition => elements::demands(vag, ElementKind::Transition),
+        Criterion::Fp => fp::demands(behaviour),
+        Criterion::Coll => coll::demands(behaviour),
+        Criterion::Boundary => boundary::demands(behaviour),
+    };
+    let mut counts = FxHashMap::<Name, u32>::default();
+    let identified = |Demand { key, element, description, goal }| {
+        let count = *counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let suffix = if count > 1 { format!("-{count}") } else { String::new() };
+        let id = format!("{}/{}/{key}{suffix}", vag.name, criterion.name()).into();
+        Obligation {
+            id,
+            criterion,
+            element,
+            description,
+            waiver: waiver(vag, criterion, element, &goal),
+            goal,
+        }
+    };
+    demands.into_iter().map(identified).collect()
+}
+
+/// An `'@allow` names the criterion, or `uncovered` for all of them. One on a branch also covers the
+/// paths through it, and `dead-guard` says that no test can take the branch.
+fn waiver(vag: &Vag, criterion: Criterion, element: ElementId, goal: &Goal) -> Option<Name> {
+    let turns = if let Goal::Follow(path) = goal { &path.turns[..] } else { &[] };
+    let branches = turns.iter().filter_map(|&turn| vag.graph[turn].element);
+    let holders = [element, ElementId::DIAGRAM].into_iter().chain(branches);
+    let waivers =
+        holders.map(|id| vag.element(id)).filter(|it| it.is_drawn).flat_map(|it| &it.waivers);
+    let mut waivers = waivers
+        .filter(|(code, _)| [criterion.name(), "uncovered", "dead-guard"].contains(&code.as_str()));
+    waivers.next().map(|(_, reason)| reason.clone())
+}

@@ -1,0 +1,69 @@
+//! Plays scripts, and tells which obligations each meets.
+
+use oclave_eval::run::{Player, Script, Trace};
+use oclave_flow::{ElementId, Path, Vag};
+use oclave_model::ir::{Model, Type};
+use rustc_hash::FxHashMap;
+
+use crate::{Goal, Obligation};
+
+pub struct Judge<'a> {
+    pub player: Player<'a>,
+    by_element: FxHashMap<ElementId, Vec<usize>>,
+    paths: Vec<(usize, &'a Path)>,
+    has_free_order: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(model: &'a Model, vag: &'a Vag, obligations: &'a [Obligation]) -> Self {
+        let mut sources = vag.graph.node_weights().filter_map(|node| node.loop_source());
+        let has_free_order = sources
+            .any(|(_, items)| matches!(items.ty, Type::Collection(kind, _) if !kind.is_ordered()));
+        let mut judge = Self {
+            player: Player::new(model, vag),
+            by_element: FxHashMap::default(),
+            paths: Vec::new(),
+            has_free_order,
+        };
+        for (index, obligation) in obligations.iter().enumerate() {
+            match &obligation.goal {
+                Goal::Reach(element) => judge.by_element.entry(*element).or_default().push(index),
+                Goal::Follow(path) => judge.paths.push((index, path)),
+                Goal::Hold(nodes, condition) => {
+                    nodes.iter().for_each(|&node| {
+                        judge.player.probes.entry(node).or_default().push((index, condition))
+                    });
+                }
+            }
+        }
+        judge
+    }
+
+    /// Whatever depends on the order in which a set is gone through is open in the trace.
+    pub fn play(&self, script: &Script) -> Trace {
+        let mut trace = self.player.play(script);
+        if self.has_free_order && trace.failure.is_none() {
+            trace.open_differences(
+                &self.player.play(&Script { goes_backwards: true, ..script.clone() }),
+            );
+        }
+        trace
+    }
+
+    /// The positions of the obligations that a trace from [`Judge::play`] meets, in order.
+    pub fn met(&self, trace: &Trace) -> Vec<usize> {
+        if trace.failure.is_some() {
+            return Vec::new();
+        }
+        let reached =
+            trace.elements.iter().filter_map(|element| self.by_element.get(element)).flatten();
+        let is_followed =
+            |path: &Path| trace.turns.starts_with(&path.turns) && (trace.is_complete || !path.ends);
+        let followed =
+            self.paths.iter().filter(|(_, path)| is_followed(path)).map(|(index, _)| index);
+        let mut met: Vec<_> = reached.chain(followed).chain(&trace.held).copied().collect();
+        met.sort_unstable();
+        met.dedup();
+        met
+    }
+}
