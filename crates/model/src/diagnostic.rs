@@ -54,6 +54,7 @@ codes! {
     InconsistentModel = "inconsistent-model",
     NotSubstitutable = "not-substitutable",
     Overflow = "overflow",
+    UndefinedValue = "undefined-value",
 }
 
 impl Code {

@@ -21,8 +21,8 @@ use crate::{Encoder, Observation, State, Symbolic, Term};
 pub struct Runs {
     /// For each goal, whether a run meets it, regardless of any failure.
     pub meets: Vec<Term>,
-    /// The same, before any failure.
-    pub meets_soundly: Vec<Term>,
+    /// The same, before any design fault.
+    pub meets_without_fault: Vec<Term>,
     pub checks: Vec<Check>,
     /// The run goes round some loop more often than is written out.
     pub is_cut: Term,
@@ -97,7 +97,8 @@ impl Runs {
                 _ => continue,
             };
             walk.runs.meets[index] = terms.or(walk.runs.meets[index], met);
-            walk.runs.meets_soundly[index] = terms.or(walk.runs.meets_soundly[index], met);
+            walk.runs.meets_without_fault[index] =
+                terms.or(walk.runs.meets_without_fault[index], met);
         }
         Runs { is_cut: terms.any(cuts.iter().map(|(_, guard)| *guard)), ..walk.runs }
     }
@@ -171,6 +172,8 @@ struct Walk<'w, 'e> {
     remembered: FxHashMap<(Proposition, bool), Term>,
     /// Nothing has failed in the places so far.
     is_sound: Term,
+    /// The same for design faults alone.
+    is_faultless: Term,
     /// A contract has left a property open.
     has_open_property: Term,
     reach_goals: FxHashMap<ElementId, Vec<usize>>,
@@ -182,7 +185,7 @@ impl<'w, 'e> Walk<'w, 'e> {
         let unmet = vec![Term::FALSE; goals.len()];
         let runs = Runs {
             meets: unmet.clone(),
-            meets_soundly: unmet,
+            meets_without_fault: unmet,
             checks: Vec::new(),
             is_cut: Term::FALSE,
             is_determined: Term::TRUE,
@@ -197,6 +200,7 @@ impl<'w, 'e> Walk<'w, 'e> {
             runs,
             remembered: FxHashMap::default(),
             is_sound: Term::TRUE,
+            is_faultless: Term::TRUE,
             has_open_property: Term::FALSE,
             reach_goals: FxHashMap::default(),
             hold_goals: FxHashMap::default(),
@@ -225,8 +229,8 @@ impl<'w, 'e> Walk<'w, 'e> {
     fn meet(&mut self, goal: usize, condition: Term) {
         let terms = self.encoder.terms;
         self.runs.meets[goal] = terms.or(self.runs.meets[goal], condition);
-        self.runs.meets_soundly[goal] =
-            terms.or(self.runs.meets_soundly[goal], terms.and(condition, self.is_sound));
+        self.runs.meets_without_fault[goal] =
+            terms.or(self.runs.meets_without_fault[goal], terms.and(condition, self.is_faultless));
     }
 
     fn check(
@@ -246,6 +250,9 @@ impl<'w, 'e> Walk<'w, 'e> {
                 fails_first: terms.and_not(self.is_sound, holds),
             });
             self.is_sound = terms.and(self.is_sound, holds);
+            if cause.is_design_fault() {
+                self.is_faultless = terms.and(self.is_faultless, holds);
+            }
         }
     }
 

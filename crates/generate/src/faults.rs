@@ -1,0 +1,206 @@
+//! Design faults in a behaviour: valid inputs on which it fails, and branches that no run takes.
+
+use itertools::Itertools;
+use oclave_coverage::Goal;
+use oclave_eval::run::{Cause, Failure, Player, Trace};
+use oclave_flow::{ElementId, ElementKind, Unrolled, unroll};
+use oclave_model::Code;
+use oclave_model::ir::Rule;
+use oclave_solve::{
+    Encoder, Fact, Outcome, Posed, Question, Runs, Solver, Verdict, Witness, script_of, search,
+};
+
+use crate::Subject;
+use crate::counterexample::circumstances;
+use crate::solve::ROUNDS;
+use crate::words::rule_words;
+
+/// Each takes a search of its own, and the first few are enough to be going on with.
+const FAULT_LIMIT: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub code: Code,
+    pub element: ElementId,
+    pub message: String,
+    pub help: &'static str,
+    /// The rule that is not met. An `'@allow` on it silences the fault too.
+    pub rule: Option<Rule>,
+    /// The smallest run that shows it.
+    pub counterexample: Option<Trace>,
+}
+
+/// One cause gives one diagnostic: a broken rule counts once, wherever it is broken.
+type Site = (Cause, Option<ElementId>);
+
+fn site(cause: Cause, element: ElementId) -> Site {
+    (cause, Some(element).filter(|_| !matches!(cause, Cause::Broken(_))))
+}
+
+impl Subject {
+    pub fn faults(&self, solver: &Solver) -> Vec<Fault> {
+        let vag = self.vag();
+        let Some(unrolled) = unroll(vag, ROUNDS).filter(|_| !vag.is_sketch()) else {
+            return Vec::new();
+        };
+        let branches: Vec<_> = vag.elements_of(ElementKind::Branch).map(|(id, _)| id).collect();
+        let player = Player::new(&self.model, vag);
+        let mut hunt = Hunt {
+            player,
+            unrolled,
+            reported: Vec::new(),
+            goals: branches.iter().copied().map(Goal::Reach).collect(),
+        };
+        let survey = search(&self.model, solver, &hunt);
+        let mut faults = self.dead_guards(&branches, &survey);
+
+        hunt.goals.clear();
+        let mut may_fail = matches!(survey.verdicts[0], Verdict::Met(_));
+        while may_fail && hunt.reported.len() < FAULT_LIMIT {
+            let witness = search(&self.model, solver, &hunt).witnesses.pop();
+            let trace = witness.map(|witness| hunt.player.play(&script_of(vag, &witness)));
+            may_fail = false;
+            if let Some((trace, (_, failure))) =
+                trace.and_then(|trace| Some((trace.clone(), trace.failure?)))
+            {
+                hunt.reported.push(site(failure.cause, failure.element));
+                faults.push(self.fault(&failure, trace));
+                may_fail = true;
+            }
+        }
+        faults
+    }
+
+    /// A branch counts only if some run gets as far as its decision.
+    fn dead_guards(&self, branches: &[ElementId], survey: &Outcome) -> Vec<Fault> {
+        let vag = self.vag();
+        let verdicts = || branches.iter().copied().zip(&survey.verdicts[1..]);
+        let taken = verdicts().filter(|(_, verdict)| matches!(verdict, Verdict::Met(_)));
+        let decided: Vec<_> = taken.filter_map(|(branch, _)| vag.element(branch).parent).collect();
+        let dead = |(id, verdict): (ElementId, &Verdict)| {
+            let (Verdict::Impossible(conflict), branch) = (verdict, vag.element(id)) else {
+                return None;
+            };
+            branch.parent.filter(|decision| branch.is_drawn && decided.contains(decision))?;
+            let rules = conflict
+                .iter()
+                .filter_map(|fact| if let Fact::Rule(rule) = fact { Some(*rule) } else { None });
+            let reason = match rules.map(|rule| rule_words(&self.model, rule)).join(" and ") {
+                rules if rules.is_empty() => "what comes before it rules it out".into(),
+                rules => format!("it conflicts with {rules}"),
+            };
+            let message = format!("no run takes the branch where `{}`: {reason}", branch.label);
+            Some(Fault {
+                code: Code::DeadGuard,
+                element: id,
+                message,
+                help: "Mend the guard, or remove the branch.",
+                rule: None,
+                counterexample: None,
+            })
+        };
+        verdicts().filter_map(dead).collect()
+    }
+
+    fn fault(&self, failure: &Failure, trace: Trace) -> Fault {
+        let (code, help) = match failure.cause {
+            Cause::MissingLink => {
+                (Code::MissingLink, "Guard the message, or make the link mandatory.")
+            }
+            Cause::MissingFlow => (
+                Code::MissingFlow,
+                "Add a branch for this case, or rule it out with a precondition.",
+            ),
+            Cause::OverlappingGuards => {
+                (Code::OverlappingGuards, "Make the guards exclude each other.")
+            }
+            Cause::Precondition(_) => (
+                Code::PreconditionUnmet,
+                "Guard the call, or strengthen the caller's precondition.",
+            ),
+            Cause::Postcondition(_) => {
+                (Code::PostconditionUnmet, "Mend the messages under this call, or the contract.")
+            }
+            Cause::Overflow | Cause::Broken(Rule::Range(_)) => {
+                (Code::Overflow, "Guard the change, or use a wider type.")
+            }
+            Cause::Broken(_) => (
+                Code::InvariantBroken,
+                "Add a guard or a precondition that rules this case out, or relax the rule.",
+            ),
+            _ => (
+                Code::UndefinedValue,
+                "Guard against this case, or rule it out with a precondition.",
+            ),
+        };
+        let when = circumstances(&self.model, self.vag(), &trace, failure)
+            .map(|words| format!("when {words}, "));
+        let message = format!("{}{}", when.unwrap_or_default(), failure.message);
+        Fault {
+            code,
+            element: failure.element,
+            message,
+            help,
+            rule: failure.cause.rule(),
+            counterexample: Some(trace),
+        }
+    }
+}
+
+/// Goal 0 is a design fault that is not yet reported. Each other one is met before anything fails.
+struct Hunt<'a> {
+    player: Player<'a>,
+    unrolled: Unrolled,
+    reported: Vec<Site>,
+    goals: Vec<Goal>,
+}
+
+impl Hunt<'_> {
+    fn is_news(&self, cause: Cause, element: ElementId) -> bool {
+        cause.is_design_fault() && !self.reported.contains(&site(cause, element))
+    }
+}
+
+impl Question for Hunt<'_> {
+    fn pose(&self, encoder: &mut Encoder) -> Posed {
+        let runs = Runs::encode(
+            encoder,
+            (self.player.vag, &self.unrolled),
+            &self.goals.iter().collect::<Vec<_>>(),
+        );
+        let terms = encoder.terms;
+        let new = runs.checks.iter().filter(|check| self.is_news(check.cause, check.element));
+        let fails = terms.any(
+            new.map(|check| check.fails_first)
+                .chain((!encoder.is_bounded()).then_some(runs.is_cut)),
+        );
+        // What a test must do is assumed as far as the run gets, and rules are named for a conflict.
+        let mut posed = Posed {
+            is_rough: !self.goals.is_empty(),
+            priorities: vec![runs.is_determined],
+            ..Posed::default()
+        };
+        for check in &runs.checks {
+            match check.cause {
+                Cause::Test(Some(rule)) => {
+                    posed.facts.push((Fact::Rule(rule), terms.not(check.fails_first)))
+                }
+                Cause::Test(None) => posed.axioms.push(terms.not(check.fails_first)),
+                _ => {}
+            }
+        }
+        let goals = std::iter::once(fails).chain(runs.meets_without_fault).collect();
+        Posed { goals, observations: runs.observations, ..posed }
+    }
+
+    fn confirm(&self, witness: &mut Witness) {
+        let trace = self.player.play(&script_of(self.player.vag, witness));
+        witness.goals.retain(|&goal| match goal.checked_sub(1).map(|goal| &self.goals[goal]) {
+            Some(goal) => matches!(goal, Goal::Reach(element) if trace.elements.contains(element)),
+            None => trace
+                .failure
+                .as_ref()
+                .is_some_and(|(_, failure)| self.is_news(failure.cause, failure.element)),
+        });
+    }
+}

@@ -1,0 +1,125 @@
+//! One behaviour with all that generation needs, owned, so that no solver runs while the database is held.
+
+use std::sync::Arc;
+
+use oclave_coverage::{Criteria, Judge, Measured, Status, measured, model_of};
+use oclave_eval::run::{Script, Trace};
+use oclave_flow::{Vag, lowered};
+use oclave_model::ir::Model;
+use oclave_model::{Db, Diagram};
+use oclave_solve::Solver;
+
+use crate::{explore, solve};
+
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub measured: Arc<Measured>,
+    pub model: Arc<Model>,
+}
+
+/// Equal subjects get equal answers.
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        let (one, two) = (&self.measured, &other.measured);
+        self.model == other.model
+            && (Arc::ptr_eq(one, two)
+                || (&one.vag, &one.obligations, &one.is_covered)
+                    == (&two.vag, &two.obligations, &two.is_covered))
+    }
+}
+
+impl Eq for Subject {}
+
+/// What a search makes of some obligations.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) scripts: Vec<Script>,
+    /// The obligations that no script meets, by position, and why.
+    pub(crate) unmet: Vec<(usize, Status)>,
+}
+
+/// A run that is worth a test.
+pub(crate) struct Candidate {
+    pub(crate) trace: Trace,
+    /// The obligation that it is named after.
+    pub(crate) aim: usize,
+}
+
+impl Subject {
+    /// `None` unless the diagram shows a behaviour, and neither it nor its classes have an error.
+    pub fn new<'db>(db: &'db dyn Db, diagram: Diagram<'db>, criteria: Criteria) -> Option<Self> {
+        lowered(db, diagram).filter(|lowered| !lowered.has_errors)?;
+        let slice = Some(model_of(db, diagram)).filter(|slice| !slice.has_errors)?;
+        Some(Self {
+            measured: measured(db, diagram, criteria)?.clone(),
+            model: slice.model.clone(),
+        })
+    }
+
+    pub fn vag(&self) -> &Vag {
+        &self.measured.vag
+    }
+
+    pub(crate) fn judge(&self) -> Judge<'_> {
+        Judge::new(&self.model, self.vag(), &self.measured.obligations)
+    }
+
+    /// What is known of each obligation without a search.
+    pub(crate) fn statuses(&self) -> Vec<Status> {
+        (0..self.measured.obligations.len())
+            .map(|obligation| self.measured.status(obligation))
+            .collect()
+    }
+
+    /// The status of each obligation. One that a new test could meet stays uncovered.
+    pub fn assess(&self, solver: &Solver) -> Vec<Status> {
+        let mut statuses = self.statuses();
+        let open: Vec<_> =
+            (0..statuses.len()).filter(|&it| statuses[it] == Status::Uncovered).collect();
+        self.search(solver, &open, true)
+            .unmet
+            .into_iter()
+            .for_each(|(obligation, status)| statuses[obligation] = status);
+        statuses
+    }
+
+    fn search(&self, solver: &Solver, open: &[usize], is_rough: bool) -> Findings {
+        match self.vag().is_sketch() {
+            _ if open.is_empty() => Findings::default(),
+            true => explore::search(self, open),
+            false => solve::search(self, solver, open, is_rough),
+        }
+    }
+
+    /// Few runs that meet all of `open` that can be met, in the order of their aims, and what stands in
+    /// the way of the rest.
+    pub(crate) fn candidates(
+        &self,
+        solver: &Solver,
+        open: &[usize],
+    ) -> (Vec<Candidate>, Vec<(usize, Status)>) {
+        let (findings, judge) = (self.search(solver, open, false), self.judge());
+        let mut runs: Vec<_> = (findings.scripts.iter())
+            .map(|script| {
+                let trace = judge.play(script);
+                let mut met = judge.met(&trace);
+                met.retain(|obligation| open.binary_search(obligation).is_ok());
+                (trace, met)
+            })
+            .collect();
+        let mut times_met = vec![0; self.measured.obligations.len()];
+        runs.iter().flat_map(|(_, met)| met).for_each(|&obligation| times_met[obligation] += 1);
+        // Early runs were made when much was open, and later ones may well do all that they do.
+        runs.retain(|(_, met)| {
+            let is_needed = met.iter().any(|&obligation| times_met[obligation] == 1);
+            met.iter().filter(|_| !is_needed).for_each(|&obligation| times_met[obligation] -= 1);
+            is_needed
+        });
+        let aimed = |(trace, met): (Trace, Vec<usize>)| {
+            Some(Candidate { trace, aim: met.into_iter().find(|&it| times_met[it] == 1)? })
+        };
+        let mut candidates: Vec<_> = runs.into_iter().filter_map(aimed).collect();
+        candidates.sort_by_key(|candidate| candidate.aim);
+        (candidates, findings.unmet)
+    }
+}
