@@ -2,7 +2,7 @@
 
 use oclave_syntax::diagram::{Body, Text};
 
-use crate::constraints::{checked, joint_diagnostics};
+use crate::constraints::{binding_diagnostics, checked};
 use crate::directives::{check_directives, is_allowed, unread};
 use crate::schema::findings;
 use crate::snapshot::object_diagram;
@@ -21,10 +21,8 @@ fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
     if let Some(findings) = findings(db, unit) {
         all.extend_from_slice(findings.diagnostics(db));
         for placed in findings.bindings(db) {
-            let own = checked(db, placed.binding).sink.diagnostics.iter();
             all.extend(
-                own.chain(joint_diagnostics(db, placed.binding))
-                    .map(|it| shifted(it, placed.offset)),
+                binding_diagnostics(db, placed.binding).iter().map(|it| shifted(it, placed.offset)),
             );
         }
     }

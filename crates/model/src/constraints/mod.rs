@@ -11,7 +11,7 @@ mod signature;
 pub(crate) use clauses::{Statement, checked};
 pub(crate) use passage::{Attachment, Occurrence, Passage, document, passages};
 pub use rules::{UseCase, use_cases};
-pub(crate) use rules::{class_rules, joint_diagnostics, statements};
+pub(crate) use rules::{binding_diagnostics, class_rules, statements};
 pub(crate) use signature::parameters_agree;
 
 use crate::Name;

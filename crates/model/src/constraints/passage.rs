@@ -1,7 +1,5 @@
 //! Finds the OCL in notes, comments and `.ocl` files.
 
-use std::ops::Range;
-
 use oclave_syntax::diagram::structure::{Entity, EntityKind, Structure};
 use oclave_syntax::diagram::{self as tree, Body, Note, NoteTarget, Text};
 use oclave_syntax::ocl::{self, Document, note_start};
@@ -13,6 +11,9 @@ use crate::{Db, Name, TextSize, Unit, parsed};
 /// A long text is cut about once in this many contexts. Fewer would make an edit re-check more, and more
 /// would leave more memos to validate.
 const CONTEXTS_PER_PASSAGE: u64 = 8;
+
+/// In bytes.
+const LONGEST_UNCUT: usize = 1024;
 
 /// A run of OCL. Its text is its identity, so it keeps its memos when it moves.
 #[salsa::tracked(debug)]
@@ -117,32 +118,15 @@ impl<'db> Finder<'db> {
 
     /// Where it cuts depends on the text just before, so an edit moves no distant cut.
     fn cut(&mut self, text: &'db str, attachment: Attachment) {
-        let (mut start, mut section) = (0, 0);
-        let (mut package, mut open_package) = (None, None);
-        let mut is_in_comment = false;
-        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-        let mut next = 0;
-        let may_have_comment = memchr::memmem::find(text.as_bytes(), b"/*").is_some();
-        for Range { start: offset, end } in
-            lines.map(|end| std::mem::replace(&mut next, end + 1)..end)
-        {
-            let line = text[offset..end].trim_ascii_start();
-            if is_in_comment {
-            } else if offset > 0 && line.starts_with("context") && is_context(line) {
-                let hash = xxhash_rust::xxh3::xxh3_64(&text.as_bytes()[section..offset]);
-                if hash.is_multiple_of(CONTEXTS_PER_PASSAGE) {
-                    self.push(&text[start..offset], &attachment, package);
-                    (start, package) = (offset, open_package);
-                }
-                section = offset;
-            } else if let Some(rest) = line.strip_prefix("package ") {
-                open_package = rest.split_whitespace().next();
-            } else if line.starts_with("endpackage") {
-                open_package = None;
+        let (mut start, mut section, mut package) = (0, 0, None);
+        let contexts = (text.len() > LONGEST_UNCUT).then(|| context_lines(text));
+        for (offset, open_package) in contexts.into_iter().flatten() {
+            let hash = xxhash_rust::xxh3::xxh3_64(&text.as_bytes()[section..offset]);
+            if hash.is_multiple_of(CONTEXTS_PER_PASSAGE) && offset > 0 {
+                self.push(&text[start..offset], &attachment, package);
+                (start, package) = (offset, open_package);
             }
-            if may_have_comment && (line.contains("/*") || line.contains("*/")) {
-                is_in_comment = line.rfind("/*") > line.rfind("*/");
-            }
+            section = offset;
         }
         self.push(&text[start..], &attachment, package);
     }
@@ -155,6 +139,29 @@ impl<'db> Finder<'db> {
             package: package.map(Name::new),
         });
     }
+}
+
+/// The offset of each line that starts a context, with the package that is open there.
+fn context_lines(text: &str) -> impl Iterator<Item = (usize, Option<&str>)> {
+    let may_have_comment = text.contains("/*");
+    let (mut package, mut is_in_comment, mut next) = (None, false, 0);
+    memchr::memchr_iter(b'\n', text.as_bytes()).filter_map(move |end| {
+        let offset = std::mem::replace(&mut next, end + 1);
+        let line = text[offset..end].trim_ascii_start();
+        let was_in_comment = is_in_comment;
+        if may_have_comment && (line.contains("/*") || line.contains("*/")) {
+            is_in_comment = line.rfind("/*") > line.rfind("*/");
+        }
+        if was_in_comment {
+            return None;
+        }
+        if let Some(rest) = line.strip_prefix("package ") {
+            package = rest.split_whitespace().next();
+        } else if line.starts_with("endpackage") {
+            package = None;
+        }
+        (line.starts_with("context") && note_start(line).is_some()).then_some((offset, package))
+    })
 }
 
 fn is_context(line: &str) -> bool {

@@ -158,18 +158,18 @@ fn second_value(keyword: TextRange) -> Diagnostic {
     .with_help("Keep one default, derivation or body.")
 }
 
-/// The diagnostics in a binding that come of other clauses too, such as those of the frame rule.
-pub(crate) fn joint_diagnostics<'db>(
-    db: &'db dyn Db,
-    binding: Binding<'db>,
-) -> Vec<&'db Diagnostic> {
+/// A binding's own diagnostics, and those that come of other clauses too, as the frame rule's do.
+#[salsa::tracked(returns(deref))]
+pub(crate) fn binding_diagnostics<'db>(db: &'db dyn Db, binding: Binding<'db>) -> Vec<Diagnostic> {
+    let own = checked(db, binding);
     let is_joint = |item: &&Item| {
         !matches!(item.statement, Statement::Invariant(_) | Statement::Precondition(..))
     };
-    let classes = checked(db, binding).items.iter().filter(is_joint).map(|item| item.class).dedup();
+    let classes = own.items.iter().filter(is_joint).map(|item| item.class).dedup();
     let entries = classes.filter_map(|class| entry(db, binding.sources(db), class));
     let all = entries.flat_map(|entry| &joint_findings(db, entry).diagnostics);
-    all.filter(|located| located.binding == binding).map(|located| &located.found).collect()
+    let joint = all.filter(|located| located.binding == binding).map(|located| &located.found);
+    own.sink.diagnostics.iter().chain(joint).cloned().collect()
 }
 
 /// What a note on a use case asks of an operation. It is no part of the operation's own contract.

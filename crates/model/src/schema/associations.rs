@@ -70,6 +70,12 @@ impl<'db> Association<'db> {
 }
 
 impl<'db> Associations<'db> {
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.all.reserve(count);
+        self.drawings.reserve(count);
+        self.by_pair.reserve(count);
+    }
+
     fn between(&self, [left, right]: [DraftIndex; 2]) -> &[usize] {
         self.by_pair.get(&[left.min(right), left.max(right)]).map_or(&[], Vec::as_slice)
     }

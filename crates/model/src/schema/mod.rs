@@ -120,7 +120,7 @@ pub(crate) fn schema<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Schema<'db>
     }
     builder
         .properties
-        .reserve(builder.sheets.iter().map(|sheet| member_count(sheet.structure)).sum());
+        .reserve(builder.sheets.iter().map(|sheet| name_count(sheet.structure)).sum());
     builder.declare_classes();
     let (generalisations, mut associations) = builder.read_relations();
     let order = builder.build_hierarchy(generalisations);
@@ -135,8 +135,10 @@ pub(crate) fn schema<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Schema<'db>
     builder.publish(db, sources)
 }
 
-fn member_count(structure: &Structure) -> usize {
-    structure.entities.iter().map(|entity| entity.members.len()).sum()
+/// About how many members and roles it declares.
+fn name_count(structure: &Structure) -> usize {
+    let members: usize = structure.entities.iter().map(|entity| entity.members.len()).sum();
+    members + 2 * structure.relations.len()
 }
 
 static NO_STRUCTURE: Structure = Structure {
@@ -166,7 +168,7 @@ fn sheet<'db>(db: &'db dyn Db, unit: Unit<'db>, is_typed: bool) -> Sheet<'db> {
         paths: naming::package_paths(structure),
         local,
         sink: crate::Sink::default(),
-        declarations: Vec::with_capacity(2 * (member_count(structure) + structure.relations.len())),
+        declarations: Vec::with_capacity(2 * name_count(structure)),
         assumptions: Vec::new(),
         bindings: Vec::new(),
     }
@@ -178,6 +180,7 @@ impl<'db> Builder<'db> {
         let mut associations = Associations::default();
         for sheet in 0..self.sheets.len() {
             let structure = self.sheets[sheet].structure;
+            associations.reserve(structure.relations.len());
             for (relation, ends) in structure.relations.iter().zip(self.relation_ends(sheet)) {
                 let Some(ends) = ends else { continue };
                 generalisations.extend(Generalisation::of(sheet, relation, ends));

@@ -221,14 +221,15 @@ pub(super) fn repeated(
 }
 
 pub(super) fn read_multiplicity(text: &str) -> Option<Multiplicity> {
-    let bound = |text: &str| match text.trim() {
+    let bound = |text: &str| match text.trim_ascii() {
         "*" | "n" | "N" | "m" | "M" | "many" | "Many" => Some(None),
         "one" | "One" => Some(Some(1)),
         number => number.parse::<u32>().ok().map(Some),
     };
-    match text.split_once("..") {
-        Some((lower, upper)) => {
-            let (lower, upper) = (bound(lower)??, bound(upper.trim_start_matches('.'))?);
+    match text.split_once('.') {
+        Some((lower, rest)) => {
+            let (lower, upper) =
+                (bound(lower)??, bound(rest.strip_prefix('.')?.trim_start_matches('.'))?);
             upper.is_none_or(|upper| lower <= upper).then_some(Multiplicity { lower, upper })
         }
         None => bound(text).map(|upper| Multiplicity { lower: upper.unwrap_or(0), upper }),
