@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use oclave_syntax::diagram::structure::Head;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::associations::Association;
-use super::builder::{Builder, DraftIndex};
+use super::builder::{Builder, DraftIndex, Site};
 use super::implied::Implied;
-use crate::ir::Multiplicity;
+use crate::ir::{ClassId, Multiplicity, PropertyId};
+use crate::{Code, Diagnostic};
+
+/// With no common ancestor, each owner's class needs an invariant that names every role of the cycle.
+const MAX_UNRELATED_OWNERS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Compositions {
@@ -118,10 +123,29 @@ impl Builder<'_> {
             }
         }
         for cycle in &compositions.cycles {
-            let cycle = roles(self, cycle);
-            for &owner in cycle.iter() {
-                self.imply(owner.class, Implied::NoCycle { owner, cycle: cycle.clone() });
-            }
+            let (index, side) = compositions.all[cycle[0]];
+            self.forbid_cycle(roles(self, cycle), associations[index].ends[side].site);
+        }
+    }
+
+    /// Every object on a cycle is an owner, so the invariant goes to the owners' classes.
+    fn forbid_cycle(&mut self, roles: Arc<[PropertyId]>, site: Site) {
+        let owners = roles.iter().filter_map(|&id| self.property(id).declared.ty.class());
+        let owners: Vec<_> = owners.unique().collect();
+        let Some(&first) = owners.first() else { return };
+        let is_shared =
+            |id: &&ClassId| owners.iter().all(|&owner| self.class(owner).lineage.contains(id));
+        let common = self.class(first).lineage.iter().find(is_shared).copied();
+        if common.is_none() && owners.len() > MAX_UNRELATED_OWNERS {
+            let message = format!(
+                "more than {MAX_UNRELATED_OWNERS} classes can own one another through this composition, so cycles of ownership are not checked"
+            );
+            let found = Diagnostic::warning(Code::IgnoredText, site.range, message);
+            let found = found.with_help("Give those classes a common ancestor.");
+            return self.report_if_typed(site.sheet, self.by_id[&first], found);
+        }
+        for class in common.map_or(owners, |common| vec![common]) {
+            self.imply(class, Implied::NoCycle { roles: roles.clone(), common });
         }
     }
 }

@@ -27,10 +27,10 @@ pub(crate) enum Implied {
         upper: u32,
     },
     OneOwner(Arc<[PropertyId]>),
-    /// Following `owner`, and then any of `cycle`, never leads back.
+    /// Following these roles never leads back. `common` is an ancestor of every owner.
     NoCycle {
-        owner: PropertyId,
-        cycle: Arc<[PropertyId]>,
+        roles: Arc<[PropertyId]>,
+        common: Option<ClassId>,
     },
     /// The opposite of a derived role.
     Inverse(PropertyId),
@@ -40,10 +40,8 @@ impl Implied {
     /// The role at whose declaration its invariant is reported, if it is one.
     pub(crate) fn invariant_at(&self) -> Option<PropertyId> {
         match self {
-            Self::UniqueLink { link: role, .. }
-            | Self::Qualified { role, .. }
-            | Self::NoCycle { owner: role, .. } => Some(*role),
-            Self::OneOwner(owners) => owners.first().copied(),
+            Self::UniqueLink { link: role, .. } | Self::Qualified { role, .. } => Some(*role),
+            Self::OneOwner(roles) | Self::NoCycle { roles, .. } => roles.first().copied(),
             Self::ThroughLink { .. } | Self::Inverse(_) => None,
         }
     }
@@ -80,9 +78,9 @@ impl Implied {
                     Expr::test(Builtin::LessOrEqual, [total, Expr::integer(1)]),
                 );
             }
-            Self::NoCycle { owner, cycle } => {
-                let expr = no_cycle(this, get(owner), cycle, classes);
-                invariant(format!("no_cycle_through_{}", get(owner).name), expr);
+            Self::NoCycle { roles, common } => {
+                let roles: Vec<_> = roles.iter().map(get).collect();
+                invariant("no_ownership_cycle".into(), no_cycle(this, &roles, *common, classes));
             }
             Self::ThroughLink { role, link, far } => {
                 rules
@@ -192,30 +190,35 @@ fn qualified(this: Expr, role: &Property, upper: u32, classes: &dyn Classes) -> 
     iterate(Iteration::ForAll, members, fits, Type::Boolean)
 }
 
-fn no_cycle(this: Expr, owner: &Property, cycle: &[PropertyId], classes: &dyn Classes) -> Expr {
-    let roles: Vec<_> = cycle.iter().map(|&id| classes.property(id)).collect();
-    let owners: Vec<_> = roles.iter().filter_map(|role| role.declared.ty.class()).collect();
-    let mut ancestors = classes.class(owners[0]).lineage.iter().copied();
-    let common = ancestors.find(|&it| owners.iter().all(|&owner| classes.is_subclass(owner, it)));
+fn no_cycle(
+    this: Expr,
+    roles: &[&Property],
+    common: Option<ClassId>,
+    classes: &dyn Classes,
+) -> Expr {
     let each = local(0, common.map_or(Type::Any, Type::Object));
     let set = set_of(each.ty.clone());
-    let step = |role: &&Property| {
-        let part = Type::Object(role.id.class);
-        if common.is_some_and(|common| classes.is_subclass(common, role.id.class)) {
-            return as_set(each.clone().navigate(role));
-        }
-        let operate = |operation, ty| Expr {
-            kind: ExprKind::TypeOperation(operation, Box::new(each.clone()), part.clone()),
-            ty,
-        };
-        let owners = as_set(operate(TypeOperation::AsType, part.clone()).navigate(role));
-        let none =
-            Expr { kind: ExprKind::Collection(CollectionKind::Set, Vec::new()), ty: set.clone() };
-        choose(operate(TypeOperation::IsKindOf, Type::Boolean), owners, none, set.clone())
-    };
-    let next = combine(roles.iter().map(step).collect(), Builtin::Union, &set);
-    let start = Expr { ty: set.clone(), ..as_set(this.clone().navigate(owner)) };
+    let [start, next] = [&this, &each].map(|part| {
+        let owners = roles.iter().map(|role| owners_by(role, part, &set, classes));
+        combine(owners.collect(), Builtin::Union, &set)
+    });
     Expr::test(Builtin::Excludes, [iterate(Iteration::Closure, start, next, set), this])
+}
+
+/// The objects in that role of `part`, and none if `part` is of a class that lacks the role.
+fn owners_by(role: &Property, part: &Expr, set: &Type, classes: &dyn Classes) -> Expr {
+    if part.ty.class().is_some_and(|class| classes.is_subclass(class, role.id.class)) {
+        return as_set(part.clone().navigate(role));
+    }
+    let holder = Type::Object(role.id.class);
+    let operate = |operation, ty| Expr {
+        kind: ExprKind::TypeOperation(operation, Box::new(part.clone()), holder.clone()),
+        ty,
+    };
+    let owners = as_set(operate(TypeOperation::AsType, holder.clone()).navigate(role));
+    let none =
+        Expr { kind: ExprKind::Collection(CollectionKind::Set, Vec::new()), ty: set.clone() };
+    choose(operate(TypeOperation::IsKindOf, Type::Boolean), owners, none, set.clone())
 }
 
 fn inverse(this: Expr, role: &Property, classes: &dyn Classes) -> Option<Expr> {

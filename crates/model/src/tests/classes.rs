@@ -227,10 +227,12 @@ fn a_part_has_one_owner_and_no_cycle() {
         "Node <|-- Folder\nFolder *-- Node",
         "Node
            folder : Folder [0..1] <-> node
-           inv no_cycle_through_folder: folder->closure(each | each.folder.oclAsSet())->excludes(self)
-         Folder < Node
-           node : Set(Node) <-> folder",
+           Folder < Node
+           node : Set(Node) <-> folder
+           inv no_ownership_cycle: folder->closure(each | each.folder.oclAsSet())->excludes(self)",
     );
+    let ring = (0..70).map(|index| format!("C{index} *-- C{}", (index + 1) % 70)).join("\n");
+    check_diagnostics(&format!("'@req R\n{ring}"), "Warning ignored-text at `C0`");
 }
 
 #[test]
