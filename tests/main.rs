@@ -5,3 +5,4 @@ mod configurations;
 mod fmt;
 mod harness;
 mod server;
+mod workers;

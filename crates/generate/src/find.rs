@@ -1,5 +1,8 @@
 //! A valid configuration of a model, or why there is none.
 
+#[cfg(test)]
+mod tests;
+
 use oclave_eval::{Configuration, Evaluator, is_data_type};
 use oclave_model::ir::{ClassId, Expr, Model};
 use oclave_solve::{Encoder, Fact, Posed, Question, Solver, Term, Verdict, Witness, search};

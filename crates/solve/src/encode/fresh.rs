@@ -27,27 +27,24 @@ pub(crate) struct Taste {
 
 impl Taste {
     /// In falling order of importance.
-    pub(crate) fn values(&self, terms: &Terms) -> Vec<Term> {
-        let mut wishes = Vec::new();
-        let mut wish = |least: i64, greatest: i64| {
-            let (least, greatest) = (terms.integer(least), terms.integer(greatest));
-            wishes.extend(self.numbers.iter().map(|&it| terms.between(least, it, greatest)));
-        };
-        wish(-100, 100_000);
-        wish(0, 100_000);
-        wish(0, 100);
-        for (&number, own) in self.numbers.iter().zip((2..100).cycle()) {
-            wishes.push(terms.equal(number, terms.integer(own)));
-        }
-        for &number in &self.numbers {
-            wishes.push(terms.equal(number, terms.floor(number)));
-            wishes.push(terms.less(terms.integer(1), number));
-        }
-        wishes.extend(self.strings.iter().map(|&(string, text)| terms.equal(string, text)));
-        for &(string, text) in &self.strings {
-            wishes.push(terms.or(terms.equal(string, text), terms.is_plain(string)));
-        }
-        wishes
+    pub(crate) fn values(&self, terms: &Terms) -> [Vec<Term>; 4] {
+        let numbers = || self.numbers.iter().copied();
+        let ranges =
+            [(-100, 100_000), (0, 100_000), (0, 100)].into_iter().flat_map(|(least, most)| {
+                numbers()
+                    .map(move |it| terms.between(terms.integer(least), it, terms.integer(most)))
+            });
+        let distinct =
+            numbers().zip((2..100).cycle()).map(|(it, own)| terms.equal(it, terms.integer(own)));
+        let whole = numbers().map(|it| terms.equal(it, terms.floor(it)));
+        let telling =
+            distinct.chain(whole).chain(numbers().map(|it| terms.less(terms.integer(1), it)));
+        let named = self.strings.iter().map(|&(string, text)| terms.equal(string, text));
+        let plain = named
+            .clone()
+            .zip(&self.strings)
+            .map(|(is_named, it)| terms.or(is_named, terms.is_plain(it.0)));
+        [ranges.collect(), telling.collect(), named.collect(), plain.collect()]
     }
 }
 

@@ -10,6 +10,7 @@ use oclave_model::ir::{Builtin, ClassId, Classes, Expr, ExprKind, Literal, Model
 
 /// No class gets more slots than this, and no collection of values more elements.
 const MOST_SLOTS: u32 = 128;
+const FEW_SLOTS: usize = 8;
 /// The largest upper limit that a search tries to go past.
 const HIGHEST_LIMIT: u32 = 16;
 
@@ -19,6 +20,8 @@ pub struct Bounds {
     slots: BTreeMap<ClassId, u32>,
     /// Of collections of values, and of recursion.
     length: u32,
+    /// Large associations have only a band of their possible links.
+    pub(super) is_sparse: bool,
     /// The classes that the question came to need, with their slots.
     pub(super) used: Vec<(Name, u32)>,
 }
@@ -48,7 +51,15 @@ impl Hints {
     }
 
     /// Looks for the size of a collection, compared with a literal.
-    pub(crate) fn note_comparison(&mut self, builtin: Builtin, arguments: &[Expr]) {
+    pub(crate) fn note_sizes(&mut self, expr: &Expr) {
+        expr.walk(&mut |part| {
+            if let ExprKind::Builtin(builtin, arguments) = &part.kind {
+                self.note_comparison(*builtin, arguments);
+            }
+        });
+    }
+
+    fn note_comparison(&mut self, builtin: Builtin, arguments: &[Expr]) {
         use Builtin::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         let [left, right] = arguments else { return };
         for (size, limit, is_swapped) in [(left, right, false), (right, left, true)] {
@@ -117,7 +128,20 @@ impl Bounds {
             }
         }
         slots.values_mut().for_each(|count| *count = floor.max(*count));
-        Self { slots, length, used: Vec::new() }
+        Self { slots, length, is_sparse: false, used: Vec::new() }
+    }
+
+    /// A much smaller search that often succeeds, since few models need every object to meet every other.
+    pub(super) fn sparse(self) -> Self {
+        Self { is_sparse: self.slots.values().any(|&count| count as usize > FEW_SLOTS), ..self }
+    }
+
+    /// Whether two slots may be linked. Each is given by its place and the number of slots at its end.
+    pub(crate) fn may_link(&self, one: (usize, usize), other: (usize, usize)) -> bool {
+        let fewer = one.1.min(other.1);
+        !self.is_sparse
+            || one.1.max(other.1) <= FEW_SLOTS
+            || (one.0 % fewer).abs_diff(other.0 % fewer) <= 1
     }
 
     pub(crate) fn slots(&self, class: ClassId) -> u32 {

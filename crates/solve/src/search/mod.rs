@@ -17,6 +17,7 @@ use crate::term::{Term, Terms};
 
 /// Z3's resource limit for one check. It gets through some millions in a second.
 const BOUNDED_EFFORT: u32 = 20_000_000;
+const GROWTH_EFFORT: u32 = 3_000_000;
 const PROOF_EFFORT: u32 = 300_000;
 /// For each round: the objects of each class whose mandatory partners get slots, and the least slots.
 const SMALL: (u32, u32) = (1, 2);
@@ -34,24 +35,19 @@ pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcom
         outcome: Outcome::default(),
         hints: Hints::default(),
         tried: None,
+        effort: BOUNDED_EFFORT,
         has_false_witness: false,
     };
-    search.within(SMALL, &sizes);
+    search.within(Bounds::new(model, SMALL, &sizes).sparse());
     search.hints.wanted.iter().for_each(|(&class, &size)| raise(&mut sizes, class, size));
-    search.within(SMALL, &sizes);
+    search.within(Bounds::new(model, SMALL, &sizes).sparse());
     search.prove();
+    search.within(Bounds::new(model, SMALL, &sizes));
     search.hints.beyond.iter().for_each(|(&class, &size)| raise(&mut sizes, class, size));
-    search.within(MEDIUM, &sizes);
-    let before = search.outcome.verdicts.clone();
-    search.within(LARGE, &sizes);
-    // The last round is a try at more: giving up there takes nothing from what is known.
-    for (verdict, before) in search.outcome.verdicts.iter_mut().zip(before) {
-        if matches!(verdict, Verdict::Unknown(_))
-            && !search.has_false_witness
-            && !solver.is_cancelled()
-        {
-            *verdict = before;
-        }
+    search.effort = GROWTH_EFFORT;
+    for scale in [MEDIUM, LARGE] {
+        search.within(Bounds::new(model, scale, &sizes).sparse());
+        search.within(Bounds::new(model, scale, &sizes));
     }
     search.outcome
 }
@@ -65,6 +61,7 @@ struct Search<'a> {
     hints: Hints,
     /// The bounds of the last round.
     tried: Option<Bounds>,
+    effort: u32,
     has_false_witness: bool,
 }
 
@@ -91,12 +88,8 @@ impl Search<'_> {
         })
     }
 
-    fn within(&mut self, scale: (u32, u32), sizes: &Sizes) {
-        if self.tried.is_some() && self.open_goals().is_empty() {
-            return;
-        }
-        let bounds = Bounds::new(self.model, scale, sizes);
-        if self.tried.as_ref() == Some(&bounds) {
+    fn within(&mut self, bounds: Bounds) {
+        if self.tried.as_ref().is_some_and(|last| *last == bounds || self.open_goals().is_empty()) {
             return;
         }
         let terms = Terms::default();
@@ -107,33 +100,52 @@ impl Search<'_> {
             self.outcome.verdicts =
                 vec![Verdict::OutOfBounds(Bounds::default()); posed.goals.len()];
         }
-        let goals = self.open_goals();
-        if encoder.is_too_large() {
-            return self.settle(
-                &goals,
-                &Verdict::Unknown("the problem is too large for the solver".into()),
-            );
-        }
         self.hints = encoder.hints.clone();
-        let mut used = bounds.clone();
-        used.used = encoder.slot_counts();
-        self.settle(&goals, &Verdict::OutOfBounds(used));
+        let goals = self.open_goals();
         let facts = rules.iter().map(|rule| rule.1).chain(posed.facts.iter().map(|fact| fact.1));
         let axioms = encoder.axioms.iter().chain(&posed.axioms).copied().chain(facts).collect();
-        self.solve_round(&encoder, posed, axioms, &goals);
+        let (results, witnesses) = self.solved(&encoder, posed, axioms, &goals);
+        let mut used = bounds.clone();
+        used.used = encoder.slot_counts();
+        // A round that only tries for more takes nothing from what is known.
+        let is_extra = bounds.is_sparse || self.effort == GROWTH_EFFORT;
+        for (goal, result) in goals.into_iter().zip(results) {
+            self.outcome.verdicts[goal] = match result {
+                GoalResult::Refuted(_) if bounds.is_sparse => continue,
+                GoalResult::Refuted(_) => Verdict::OutOfBounds(used.clone()),
+                GoalResult::Unknown(_) if is_extra && !self.solver.is_cancelled() => continue,
+                GoalResult::Unknown(reason) => Verdict::Unknown(reason),
+                // Until a witness passes the replay.
+                GoalResult::Satisfiable => Verdict::Unknown(match &encoder.approximated {
+                    Some(expr) => format!("the solver cannot encode `{expr}`"),
+                    None => "the solver's answer did not hold when it was replayed".into(),
+                }),
+            };
+        }
+        witnesses.into_iter().for_each(|witness| self.replay(witness));
     }
 
-    fn solve_round(&mut self, encoder: &Encoder, posed: Posed, axioms: Vec<Term>, goals: &[usize]) {
+    fn solved(
+        &self,
+        encoder: &Encoder,
+        posed: Posed,
+        axioms: Vec<Term>,
+        goals: &[usize],
+    ) -> (Vec<GoalResult>, Vec<Witness>) {
         let terms = encoder.terms;
         let goal_terms: Vec<_> = goals.iter().map(|&goal| posed.goals[goal]).collect();
+        let for_all = |result| (vec![result; goals.len()], Vec::new());
+        if encoder.is_too_large() {
+            return for_all(GoalResult::Unknown("the problem is too large for the solver".into()));
+        }
         if axioms.contains(&Term::FALSE) || goal_terms.iter().all(|&goal| goal == Term::FALSE) {
-            return;
+            return for_all(GoalResult::Refuted(Vec::new()));
         }
         let round = Round::new(encoder, goals, posed.observations);
         let [objects, extras] = encoder.sparseness();
         let mut preferences = vec![posed.preferences];
         if !posed.is_rough {
-            preferences.extend([objects, extras, encoder.taste.values(terms)]);
+            preferences.extend([objects, extras].into_iter().chain(encoder.taste.values(terms)));
         }
         let wishes = Wishes {
             priorities: encoder
@@ -151,30 +163,12 @@ impl Search<'_> {
             axioms,
             goals: goal_terms,
             wishes: Some(wishes),
-            effort: BOUNDED_EFFORT,
+            effort: self.effort,
             ..Problem::default()
         };
         let answer = self.solver.solve(&problem.detached_from(terms));
-        let spoiled = match &encoder.approximated {
-            Some(expr) => format!("the solver cannot encode `{expr}`"),
-            None => "the solver's answer did not hold when it was replayed".into(),
-        };
-        for (&goal, result) in goals.iter().zip(&answer.results) {
-            match result {
-                GoalResult::Refuted(_) => {}
-                GoalResult::Satisfiable => self.settle(&[goal], &Verdict::Unknown(spoiled.clone())),
-                GoalResult::Unknown(reason) => {
-                    self.settle(&[goal], &Verdict::Unknown(reason.clone()))
-                }
-            }
-        }
-        for solution in &answer.solutions {
-            self.replay(round.witness(self.model, solution));
-        }
-    }
-
-    fn settle(&mut self, goals: &[usize], verdict: &Verdict) {
-        goals.iter().for_each(|&goal| self.outcome.verdicts[goal] = verdict.clone());
+        let witnesses = answer.solutions.iter().map(|solution| round.witness(self.model, solution));
+        (answer.results.clone(), witnesses.collect())
     }
 
     fn replay(&mut self, mut witness: Witness) {
@@ -187,7 +181,8 @@ impl Search<'_> {
         let mut new = witness.goals.clone();
         new.retain(|&goal| !matches!(self.outcome.verdicts[goal], Verdict::Met(_)));
         if !new.is_empty() {
-            self.settle(&new, &Verdict::Met(self.outcome.witnesses.len()));
+            let met = Verdict::Met(self.outcome.witnesses.len());
+            new.into_iter().for_each(|goal| self.outcome.verdicts[goal] = met.clone());
             self.outcome.witnesses.push(witness);
         }
     }

@@ -1,5 +1,6 @@
 //! Z3 behind a cache and a pool of worker processes.
 
+mod contest;
 mod problem;
 mod session;
 mod translate;

@@ -1,9 +1,10 @@
 //! Answers one problem with one incremental Z3 solver.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use z3::ast::Bool;
-use z3::{Model, Params, SatResult};
+use z3::{Model, Params, SatResult, StatisticsValue};
 
+use super::contest::Contest;
 use super::problem::{Answer, GoalResult, Problem, Solution, Wishes};
 use super::translate::Translation;
 use crate::term::Term;
@@ -11,8 +12,6 @@ use crate::term::Term;
 const OLDEST_Z3: [u32; 3] = [4, 13, 3];
 /// For the checks that Z3's resource limit fails to stop.
 const CHECK_MILLISECONDS: u32 = 20_000;
-/// After this many conflicts in one list of wishes, all the wishes of a conflict are dropped at once.
-const CAREFUL_CONFLICTS: usize = 200;
 
 /// Runs in the thread's current Z3 context, which must be new.
 pub(super) fn answer(problem: &Problem) -> Answer {
@@ -22,9 +21,13 @@ pub(super) fn answer(problem: &Problem) -> Answer {
         return Answer::unknown(problem, &reason);
     }
     let mut session = Session::new(problem);
+    let is_hard = session.translation.is_hard();
     for goal in 0..problem.goals.len() {
         if session.results[goal].is_none() {
-            session.results[goal] = Some(session.decide(goal));
+            session.results[goal] = Some(match is_hard {
+                true => session.apart(|session| session.decide(goal)),
+                false => session.decide(goal),
+            });
         }
     }
     let Session { results, solutions, is_transient, .. } = session;
@@ -34,6 +37,12 @@ pub(super) fn answer(problem: &Problem) -> Answer {
 fn is_recent(version: &str) -> bool {
     let parts = version.trim_start_matches("Z3 ").split(['.', ' ']);
     parts.map_while(|part| part.parse::<u32>().ok()).ge(OLDEST_Z3)
+}
+
+fn limit(solver: &z3::Solver, effort: u32) {
+    let mut parameters = Params::new();
+    parameters.set_u32("rlimit", effort);
+    solver.set_params(&parameters);
 }
 
 enum Check {
@@ -66,10 +75,10 @@ impl<'a> Session<'a> {
         let translation = Translation::new(&problem.nodes);
         let solver = z3::Solver::new();
         let mut parameters = Params::new();
-        parameters.set_u32("rlimit", problem.effort);
         parameters.set_u32("timeout", CHECK_MILLISECONDS);
         parameters.set_bool("ctrl_c", false);
         solver.set_params(&parameters);
+        translation.definitions.iter().for_each(|definition| solver.assert(definition));
         problem.axioms.iter().for_each(|&axiom| solver.assert(translation.boolean(axiom)));
         Self {
             problem,
@@ -114,10 +123,40 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Instantiating quantifiers by pattern finds most proofs, but can run in circles and miss a short one.
+    fn check_without_patterns(&mut self, assumed: &[Term]) -> Check {
+        let use_patterns = |solver: &z3::Solver, is_on| {
+            let mut parameters = Params::new();
+            parameters.set_bool("ematching", is_on);
+            solver.set_params(&parameters);
+        };
+        use_patterns(&self.solver, false);
+        let check = self.check(assumed);
+        use_patterns(&self.solver, true);
+        check
+    }
+
+    /// Z3's deterministic count of its work so far.
+    fn effort_spent(&self) -> u32 {
+        match self.solver.get_statistics().value("rlimit count") {
+            Some(StatisticsValue::UInt(count)) => count,
+            _ => 0,
+        }
+    }
+
     fn decide(&mut self, goal: usize) -> GoalResult {
         let problem = self.problem;
         let kept = [&problem.facts[..], &[problem.goals[goal]]].concat();
-        match (self.check(&kept), &problem.wishes) {
+        limit(&self.solver, problem.effort);
+        let before = self.effort_spent();
+        let check = match self.check(&kept) {
+            Check::Unknown(_) if problem.wishes.is_none() => self.check_without_patterns(&kept),
+            check => check,
+        };
+        let spent = self.effort_spent().wrapping_sub(before);
+        // What follows only improves an answer, so it may not cost much more than the answer did.
+        limit(&self.solver, spent.saturating_mul(2).clamp(problem.effort / 20, problem.effort));
+        match (check, &problem.wishes) {
             (Check::Unknown(reason), _) => GoalResult::Unknown(reason),
             (Check::Conflict(core), _) => GoalResult::Refuted(self.minimal_facts(goal, &core)),
             (Check::Satisfied, None) => GoalResult::Satisfiable,
@@ -159,46 +198,60 @@ impl<'a> Session<'a> {
             let open: Vec<_> = open.map(|other| goals[other]).collect();
             self.grant(&mut best, &open);
         }
-        wishes.preferences.iter().for_each(|list| self.grant(&mut best, list));
+        self.apart(|this| wishes.preferences.iter().for_each(|list| this.settle(&mut best, list)));
         let is_met = |&other: &usize| self.translation.holds(&best.model, goals[other]);
         let values = wishes.observed.iter().map(|&term| self.translation.value(&best.model, term));
         let goals: Vec<_> = (0..goals.len()).filter(is_met).collect();
         goals.contains(&goal).then_some(Solution { goals, values: values.collect::<Option<_>>()? })
     }
 
-    /// Keeps each wish that agrees with the ones kept before it. All are assumed at once and the last of
-    /// each conflict is dropped, so that only the final check has to build a model.
-    fn grant(&mut self, best: &mut Best, wishes: &[Term]) {
-        if wishes.iter().all(|&wish| self.translation.holds(&best.model, wish)) {
-            best.kept.extend(wishes);
-            return;
+    /// Grants what it can of a list and fixes the outcome, so that later lists search less.
+    fn settle(&mut self, best: &mut Best, wishes: &[Term]) {
+        best.kept.drain(..).for_each(|term| self.solver.assert(self.translation.boolean(term)));
+        if self.grant(best, wishes) {
+            let denied = wishes.iter().filter(|&&wish| !self.translation.holds(&best.model, wish));
+            denied.for_each(|&wish| self.solver.assert(self.translation.boolean(wish).not()));
         }
-        let places: FxHashMap<_, _> = wishes.iter().copied().zip(0..wishes.len()).rev().collect();
-        // For each dropped wish, the earlier ones that it gave way to.
-        let mut dropped = FxHashMap::<usize, Vec<usize>>::default();
-        for conflicts in 0.. {
-            let live = wishes.iter().filter(|wish| !dropped.contains_key(&places[wish]));
-            let assumed: Vec<_> = best.kept.iter().chain(live).copied().collect();
-            let core = match self.check(&assumed) {
-                Check::Conflict(core) => core,
-                Check::Unknown(_) => break,
-                Check::Satisfied => match self.solver.get_model() {
-                    Some(model) => return *best = Best { model, kept: assumed },
-                    None => break,
-                },
-            };
-            let wished = core.iter().filter(|term| !best.kept.contains(term));
-            let mut rivals: Vec<_> = wished.map(|term| places[term]).collect();
-            rivals.sort_unstable();
-            let Some(last) = rivals.pop() else { break };
-            if conflicts < CAREFUL_CONFLICTS {
-                dropped.retain(|_, earlier| !earlier.contains(&last));
-            } else {
-                dropped.extend(rivals.drain(..).map(|rival| (rival, Vec::new())));
+    }
+
+    /// Leaves nothing behind to slow the checks that follow, and nothing to speed them up.
+    fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let switches = self.switches.clone();
+        self.solver.push();
+        let result = work(self);
+        self.solver.pop(1);
+        self.switches = switches;
+        result
+    }
+
+    /// Keeps each wish that agrees with the ones kept before it, and says whether the effort sufficed. All
+    /// are assumed at once and the last of each conflict is dropped, so only one check builds a model.
+    fn grant(&mut self, best: &mut Best, wishes: &[Term]) -> bool {
+        let holds = |&&wish: &&Term| self.translation.holds(&best.model, wish);
+        let granted: FxHashSet<_> = wishes.iter().filter(holds).copied().collect();
+        let mut contest = Contest::new(wishes);
+        let is_complete = loop {
+            if contest.live().all(|wish| granted.contains(&wish)) {
+                break true;
             }
-            dropped.insert(last, rivals);
-        }
-        best.kept.extend(wishes.iter().filter(|&&wish| self.translation.holds(&best.model, wish)));
+            let assumed: Vec<_> = best.kept.iter().copied().chain(contest.live()).collect();
+            match self.check(&assumed) {
+                Check::Conflict(mut core) => {
+                    core.retain(|term| !best.kept.contains(term));
+                    if !contest.resolve(&core) {
+                        break false;
+                    }
+                }
+                Check::Unknown(_) => break false,
+                Check::Satisfied => {
+                    let Some(model) = self.solver.get_model() else { break false };
+                    *best = Best { model, kept: assumed };
+                    return true;
+                }
+            }
+        };
+        best.kept.extend(wishes.iter().filter(|wish| granted.contains(wish)));
+        is_complete
     }
 }
 

@@ -1,5 +1,6 @@
 //! Terms to Z3, and Z3's values back.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use num_bigint::BigInt;
@@ -10,9 +11,13 @@ use z3::{FuncDecl, Model};
 
 use crate::term::{Constant, Node, Operator, Sort, Term};
 
+const SHORT_COUNT: usize = 4;
+
 pub(super) struct Translation<'a> {
     nodes: &'a [Node],
     translated: Vec<Dynamic>,
+    /// Of the variables that stand for counts.
+    pub(super) definitions: Vec<Bool>,
     /// Strings that are only tested for equality are numbered, which spares Z3's slow theory of them.
     /// A constant's number is its place among the nodes.
     numbers_strings: bool,
@@ -26,12 +31,33 @@ impl<'a> Translation<'a> {
                 && node.arguments.iter().any(|term| nodes[term.index()].sort == Sort::String)
         };
         let numbers_strings = !nodes.iter().any(looks_inside_string);
-        let mut translation = Self { nodes, translated: Vec::new(), numbers_strings };
+        let mut translation =
+            Self { nodes, translated: Vec::new(), definitions: Vec::new(), numbers_strings };
+        let is_ground = nodes.iter().all(|node| node.operator != Operator::ForAll);
         for node in nodes {
-            let translated = translation.node(node);
+            let mut translated = translation.node(node);
+            // Z3 would copy a count's every addend into each comparison of it.
+            if is_ground && node.operator == Operator::Count && node.arguments.len() > SHORT_COUNT {
+                let name = Dynamic::from(Int::fresh_const("count"));
+                translation.definitions.push(name.eq(&translated));
+                translated = name;
+            }
             translation.translated.push(translated);
         }
         translation
+    }
+
+    /// Whether it takes the theory of strings or nonlinear arithmetic, in which Z3 labours even over terms
+    /// that do not matter to a check.
+    pub(super) fn is_hard(&self) -> bool {
+        let is_variable =
+            |term: &Term| !matches!(self.nodes[term.index()].operator, Operator::Constant(_));
+        let is_nonlinear = |node: &Node| match node.operator {
+            Operator::Multiply => node.arguments.iter().all(is_variable),
+            Operator::Divide => is_variable(&node.arguments[1]),
+            _ => false,
+        };
+        !self.numbers_strings || self.nodes.iter().any(is_nonlinear)
     }
 
     pub(super) fn boolean(&self, term: Term) -> Bool {
@@ -118,13 +144,24 @@ impl<'a> Translation<'a> {
         let integer = |place: usize| self.typed::<Int>(arguments[place]);
         match operator {
             Operator::IsPlain if self.numbers_strings => Bool::from_bool(true).into(),
-            Operator::IsPlain => text(0).regex_matches(&Regexp::range(&'a', &'z').plus()).into(),
+            Operator::IsPlain => text(0).regex_matches(&self.plain_character().plus()).into(),
             Operator::Concat => ast::String::concat(&[text(0), text(1)]).into(),
             Operator::Length => text(0).length().into(),
             Operator::Substring => text(0).substr(integer(1), integer(2)).into(),
             Operator::Contains => text(0).contains(text(1)).into(),
             _ => text(0).str_le(text(1)).into(),
         }
+    }
+
+    /// A lower-case letter, or a character that the problem mentions and so may call for.
+    fn plain_character(&self) -> Regexp {
+        let texts = self.nodes.iter().filter_map(|node| match &node.operator {
+            Operator::Constant(Constant::String(text)) => Some(text.chars()),
+            _ => None,
+        });
+        let others: BTreeSet<_> = texts.flatten().filter(|it| !it.is_ascii_lowercase()).collect();
+        let others = others.into_iter().map(|it| Regexp::literal(&escape(&it.to_string())));
+        Regexp::union(&others.chain([Regexp::range(&'a', &'z')]).collect::<Vec<_>>())
     }
 
     pub(super) fn holds(&self, model: &Model, term: Term) -> bool {
@@ -138,7 +175,7 @@ impl<'a> Translation<'a> {
             Sort::Boolean => Constant::Boolean(value.as_bool()?.as_bool()?),
             Sort::Real => Constant::Real(Box::new(number(&value)?)),
             Sort::String if self.numbers_strings => self.numbered_string(number(&value)?.numer()),
-            Sort::String => Constant::String(unescape(&value.as_string()?.as_string()?)?),
+            Sort::String => Constant::String(spelled(&value)?),
             Sort::Integer | Sort::Object => Constant::Integer(number(&value)?.to_integer()),
         })
     }
@@ -194,6 +231,20 @@ fn number(value: &Dynamic) -> Option<BigRational> {
         _ => return None,
     };
     Some(if text.contains('-') { -magnitude } else { magnitude })
+}
+
+/// Z3 may give a string as a concatenation of literals and their repetitions.
+fn spelled(value: &Dynamic) -> Option<String> {
+    const LONGEST: usize = 1 << 20;
+    match (&value.safe_decl().ok()?.name()[..], &value.children()[..]) {
+        (_, []) => unescape(&value.as_string()?.as_string()?),
+        ("str.++" | "seq.++", parts) => parts.iter().map(spelled).collect(),
+        ("str.power" | "seq.power", [text, times]) => {
+            let (text, times) = (spelled(text)?, number(times)?.to_usize()?);
+            (text.len().checked_mul(times)? <= LONGEST).then(|| text.repeat(times))
+        }
+        _ => None,
+    }
 }
 
 fn escape(text: &str) -> String {

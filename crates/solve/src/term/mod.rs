@@ -81,7 +81,7 @@ pub(crate) enum Operator {
     /// Text, offset from 0, length.
     Substring,
     Contains,
-    /// A string of lower-case letters.
+    /// A string that is easy to read.
     IsPlain,
 }
 

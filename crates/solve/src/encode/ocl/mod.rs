@@ -44,6 +44,7 @@ impl Encoder<'_> {
         state: State,
         earlier: State,
     ) -> Symbolic {
+        self.hints.note_sizes(expr);
         self.value(expr, &mut Environment { frame, locals: Vec::new(), state, earlier })
     }
 
@@ -191,7 +192,6 @@ impl Encoder<'_> {
         if matches!(builtin, Builtin::And | Builtin::Or | Builtin::Implies) {
             return Some(self.connective(builtin, arguments, environment));
         }
-        self.hints.note_comparison(builtin, arguments);
         let values = self.known_values(arguments, environment)?;
         let invalid = terms.any(values.iter().map(|value| value.invalid));
         let undefined = terms.any(values.iter().map(|value| value.undefined(terms)));

@@ -55,9 +55,16 @@ impl Encoder<'_> {
         let terms = self.terms;
         self.world.used_roles.extend([role.id, opposite.id]);
         self.hints.note_multiplicity(Some(opposite.id.class), role.declared.multiplicity);
-        let partners = self.start_slots(opposite.id.class).into_iter();
-        let links: Vec<_> =
-            partners.map(|it| (it, self.link((role, slot), (opposite, it)))).collect();
+        let (owners, partners) =
+            (self.start_slots(role.id.class), self.start_slots(opposite.id.class));
+        let own_place = (owners.iter().position(|&it| it == slot).unwrap_or(0), owners.len());
+        let mut links = Vec::new();
+        for (place, &partner) in partners.iter().enumerate() {
+            if self.bounds.is_some_and(|bounds| bounds.may_link(own_place, (place, partners.len())))
+            {
+                links.push((partner, self.link((role, slot), (opposite, partner))));
+            }
+        }
         if let Type::Collection(kind, _) = role.declared.ty {
             let items = links.iter().map(|&(it, link)| Item::guarded(link, Symbolic::object(it)));
             return Collection::of(kind, items.collect()).into();
