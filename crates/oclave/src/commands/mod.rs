@@ -4,6 +4,7 @@ mod check;
 mod eval;
 mod find;
 mod fmt;
+mod import;
 
 use crate::outcome::{Failure, Outcome};
 
@@ -13,6 +14,7 @@ pub(crate) enum Command {
     Eval(eval::Eval),
     Find(find::Find),
     Fmt(fmt::Fmt),
+    Import(import::Import),
     /// Serve the Language Server Protocol on standard input and output
     Lsp {
         /// Changes nothing; some editors pass it
@@ -31,6 +33,7 @@ impl Command {
             Command::Eval(command) => command.run(),
             Command::Find(command) => command.run(),
             Command::Fmt(command) => command.run(),
+            Command::Import(command) => command.run(),
             Command::Lsp { .. } => match oclave_lsp::serve()? {
                 oclave_lsp::Ending::AfterShutdown => Ok(()),
                 oclave_lsp::Ending::Abrupt => {
