@@ -4,5 +4,6 @@ mod check;
 mod configurations;
 mod fmt;
 mod harness;
+mod import;
 mod server;
 mod workers;

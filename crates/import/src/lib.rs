@@ -39,9 +39,13 @@ pub struct Note {
     pub message: String,
 }
 
+/// Added for checking, since a file with no directive and no OCL is a sketch, which has no errors.
+const TYPED: &str = "@startuml\n'@req imported\n@enduml\n";
+
 /// The scripts run one after the other. `Err` says where the text stops being a USE model.
 pub fn import(model_text: &str, scripts: &[&str]) -> Result<Imported, Note> {
     let (mut specification, mut notes) = read::specification(model_text)?;
+    specification.rename_hidden_roles(&mut notes);
     let mut db = Database::new(Arc::new(NoFiles));
     let path = Path::new("imported.puml");
     let printed = print::class_diagram(&specification);
@@ -54,11 +58,13 @@ pub fn import(model_text: &str, scripts: &[&str]) -> Result<Imported, Note> {
         let model = oclave_model::model(&db, file);
         let configuration = script::run(scripts, &specification, &model, &mut notes);
         specification.optional.extend(state::undefined_attributes(&model, &configuration));
-        objects =
-            format!("\n{}", oclave_emit::object_diagram::object_diagram(&model, &configuration, "snapshot", &[]));
+        objects = format!(
+            "\n{}",
+            oclave_emit::object_diagram::object_diagram(&model, &configuration, "snapshot", &[])
+        );
     }
     let text = print::class_diagram(&specification).text + &objects;
-    db.set_text(path, text.as_str());
+    db.set_text(path, text.clone() + TYPED);
     let errors = file_diagnostics(&db, file)
         .into_iter()
         .filter(is_error)

@@ -127,6 +127,10 @@ impl<'a> Translator<'a> {
                     &format!("{selector}oclIsUndefined(){close}"),
                 );
             }
+            (Source::Implicit, "isUndefined", []) => self.replace(start, end, "oclIsUndefined()"),
+            (Source::Implicit, "isDefined", []) => {
+                self.replace(start, end, "(not oclIsUndefined())")
+            }
             (Source::Implicit, "oclEmpty", [type_name]) => {
                 self.replace(start, end, &format!("{}{{}}", &self.text[type_name.range]))
             }

@@ -61,12 +61,7 @@ fn class(class: &Class, specification: &Specification) -> String {
 fn association(association: &Association) -> String {
     let Association { name, arrow, ends, is_class } = association;
     let [left, right] = &ends[..] else {
-        let is_repeated =
-            |end: &End| ends.iter().filter(|other| other.class == end.class).count() > 1;
-        let links = |end: &End| {
-            default_role(name)
-                + &if is_repeated(end) { format!("_{}", end.role) } else { String::new() }
-        };
+        let links = |end: &End| format!("{}_{}", default_role(name), end.role);
         return ends
             .iter()
             .map(|end| format!("{} \"1 {}\" -- \"* {}\" {name}\n", end.class, end.role, links(end)))

@@ -338,10 +338,10 @@ impl Reader<'_> {
     }
 
     fn end(&mut self) -> Result<End, Note> {
-        let class = self.cursor.name()?;
+        let (line, class) = (self.cursor.line(), self.cursor.name()?);
         let multiplicity = self.multiplicity()?;
         let role = if self.cursor.eat("role") { self.cursor.name()? } else { default_role(&class) };
-        let mut end = End { class, role, multiplicity, is_ordered: false, qualifiers: None };
+        let mut end = End { class, role, multiplicity, is_ordered: false, line, qualifiers: None };
         loop {
             let word = self.cursor.peek(0);
             if !matches!(

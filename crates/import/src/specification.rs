@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Note;
+
 #[derive(Default)]
 pub(crate) struct Specification {
     pub(crate) name: String,
@@ -46,6 +48,7 @@ pub(crate) struct End {
     pub(crate) role: String,
     pub(crate) multiplicity: String,
     pub(crate) is_ordered: bool,
+    pub(crate) line: usize,
     /// The qualifiers by which this end selects the other, as declarations.
     pub(crate) qualifiers: Option<String>,
 }
@@ -57,6 +60,57 @@ pub(crate) struct Clause {
     pub(crate) text: String,
     pub(crate) line: usize,
     pub(crate) is_left_out: bool,
+}
+
+impl Specification {
+    /// USE lets a role redefine an inherited one of its name, but here a name has one meaning in a class.
+    pub(crate) fn rename_hidden_roles(&mut self, notes: &mut Vec<Note>) {
+        let parents: FxHashMap<_, _> =
+            self.classes.iter().map(|class| (&class.name, &class.parents)).collect();
+        let binary = self.associations.iter().filter(|it| it.ends.len() == 2);
+        let roles: FxHashSet<(String, String)> = binary
+            .flat_map(|it| {
+                [0, 1].map(|side| (it.ends[1 - side].class.clone(), it.ends[side].role.clone()))
+            })
+            .collect();
+        for Association { name, ends, .. } in
+            self.associations.iter_mut().filter(|it| it.ends.len() == 2)
+        {
+            for side in 0..2 {
+                let owner = ends[1 - side].class.clone();
+                let end = &mut ends[side];
+                if ancestors(&owner, &parents)
+                    .into_iter()
+                    .any(|it| roles.contains(&(it.clone(), end.role.clone())))
+                {
+                    let message = format!(
+                        "`{owner}` inherits a role `{0}`, so its own becomes `{0}{name}`",
+                        end.role
+                    );
+                    notes.push(Note { script: None, line: end.line, message });
+                    end.role += name;
+                }
+            }
+        }
+    }
+}
+
+fn ancestors<'a>(
+    class: &'a String,
+    parents: &FxHashMap<&String, &'a Vec<String>>,
+) -> FxHashSet<&'a String> {
+    let (mut found, mut pending) = (FxHashSet::default(), vec![class]);
+    while let Some(class) = pending.pop() {
+        pending.extend(
+            parents
+                .get(class)
+                .copied()
+                .into_iter()
+                .flatten()
+                .filter(|&parent| found.insert(parent)),
+        );
+    }
+    found
 }
 
 pub(crate) fn default_role(class: &str) -> String {

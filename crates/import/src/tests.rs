@@ -62,7 +62,7 @@ Player "* players" -- "0..1 team" Team
 Team "0..1 senior" *-- "0..4 juniors {ordered}" Team : Juniors
 Team "1 home" -- "* match_home" Match
 Team "1 away" -- "* match_away" Match
-Player "1 referee" -- "* match" Match
+Player "1 referee" -- "* match_referee" Match
 "#;
 
 #[test]

@@ -4,7 +4,7 @@ use oclave_syntax::ocl::{BinaryOperator, Expression, UnaryOperator};
 
 use super::Checker;
 use super::types::{common_type, kind_of, overlap};
-use crate::ir::{Builtin, CollectionKind, Expr, Type};
+use crate::ir::{Builtin, CollectionKind, Expr, ExprKind, Type};
 use crate::{Code, Diagnostic, TextRange};
 
 pub(super) const OPAQUE_HELP: &str =
@@ -110,6 +110,9 @@ impl Checker<'_> {
         if !overlap(&left.ty, &right.ty, self.classes) {
             let help = match kind_of(&left.ty).is_some() != kind_of(&right.ty).is_some() {
                 true => "One side is a collection: use `->includes(…)` or `->forAll(…)`.",
+                false if matches!(left.kind, ExprKind::Builtin(Builtin::Equal, _)) => {
+                    "`a = b = c` means `(a = b) = c`: put the second comparison in brackets."
+                }
                 false => "Compare values of the same type.",
             };
             return self.mismatch(range, never_equal(), help);

@@ -208,6 +208,9 @@ impl Reader<'_, '_> {
     }
 
     fn header(&mut self, tokens: Tokens<'_>) -> Option<Header> {
+        // An operation without a result may keep the colon.
+        let has_bare_colon = matches!(tokens.lexemes, [.., close, last] if (close.token, last.token) == (Token::CloseRound, Token::Colon));
+        let tokens = tokens.take(tokens.len() - usize::from(has_bare_colon));
         match self.parser.piece(Token::StartHeader, tokens)? {
             Piece::Header(header) => Some(*header),
             _ => None,

@@ -172,6 +172,7 @@ fn a_bad_clause_costs_one_clause() {
 
 #[test]
 fn notes() {
+    check_note("context A::f() :\npre named: x", "A pre");
     check_note("context is everything\npost it on the wall", "prose");
     check_note("Rules\n----\n**inv** a__b: x\n<b>pre:</b> y\n====\n//post//: z", "- inv pre post");
     check_note("**context** A **inv:** x", "A inv");
