@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
                     || is_set_apart(before)
                     || is_set_apart(token)
                     || has_colon
-                    || token == Token::Open)
+                    || matches!(token, Token::Open | Token::Suffix(_)))
             {
                 self.replace(&text[before_end..start], " ");
             }

@@ -22,3 +22,6 @@ pub use text_size::{TextRange, TextSize};
 
 /// An identifier or other short text; cheap to clone.
 pub type Name = smol_str::SmolStr;
+
+#[cfg(test)]
+mod tests;

@@ -83,7 +83,7 @@ fn inline(line: &str, words: &mut String) {
 /// Keeps `http://…`, `--flag`, `i--` and `a__b` as they are.
 fn can_open(mark: &str, before: &str, after: &str) -> bool {
     match mark {
-        "//" => !before.ends_with(':'),
+        "//" => !before.ends_with(|it| it == ':' || is_word(it)),
         "--" => {
             !before.ends_with(is_word)
                 && after.split_once(mark).is_none_or(|(inner, _)| !inner.ends_with(' '))

@@ -102,13 +102,14 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    /// Consumes `text`, in either letter case.
+    /// Consumes `text`, in either letter case and with tabs for spaces.
+    #[inline]
     pub(crate) fn eat(&mut self, text: &str) -> bool {
-        let found = self
-            .rest
-            .as_bytes()
-            .get(..text.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(text.as_bytes()));
+        let is_same = |(found, wanted): (u8, u8)| {
+            found.eq_ignore_ascii_case(&wanted) || (found, wanted) == (b'\t', b' ')
+        };
+        let found =
+            self.rest.len() >= text.len() && self.rest.bytes().zip(text.bytes()).all(is_same);
         if found {
             self.take(text.len());
         }

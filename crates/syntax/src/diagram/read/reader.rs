@@ -121,6 +121,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn parse(&mut self, mode: Mode, text: &'a str) -> Outcome<'a, Statement<'a>> {
+        // Failing in the grammar is slow, and a line with no arrow is no attempt at a link.
+        let has_arrow = match mode {
+            Mode::Message | Mode::Transition => text.contains('-'),
+            Mode::Relation | Mode::Link => {
+                text.bytes().any(|byte| matches!(byte, b'-' | b'.' | b'=' | b'~'))
+            }
+            _ => true,
+        };
+        if !has_arrow {
+            return Err(Fault::Unknown);
+        }
         let statement =
             statement::parse(mode, text).map_err(|rest| Fault::Malformed { mode, rest })?;
         self.shape = Shape::Tokens(mode, self.range(text).start().into());

@@ -85,7 +85,8 @@ fn group_name(mut cursor: Cursor<'_>) -> &str {
     cursor.attempt(|it| it.color().filter(|()| it.skip_space()));
     cursor.quoted().unwrap_or_else(|| {
         let name = cursor.rest.trim_end_matches('{');
-        let end = [name.find("<<"), name.rfind(" #")].into_iter().flatten().min();
+        let end =
+            [name.find("<<"), name.rfind(" #"), name.rfind("\t#")].into_iter().flatten().min();
         name[..end.unwrap_or(name.len())].trim_end().trim_matches(QUOTES)
     })
 }

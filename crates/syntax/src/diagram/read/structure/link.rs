@@ -84,7 +84,10 @@ impl<'a> StructureBuilder<'a> {
 
 /// A label without the `<` or `>` that says which way to read it.
 fn without_direction(label: &str) -> &str {
-    let marked = ["< ", "> "].iter().find_map(|mark| label.strip_prefix(mark));
-    let marked = marked.or_else(|| [" <", " >"].iter().find_map(|mark| label.strip_suffix(mark)));
-    if matches!(label, "<" | ">") { &label[..0] } else { marked.map_or(label, str::trim) }
+    let after = label
+        .strip_prefix(['<', '>'])
+        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace));
+    after
+        .or(label.strip_suffix(['<', '>']).filter(|rest| rest.ends_with(char::is_whitespace)))
+        .map_or(label, str::trim)
 }

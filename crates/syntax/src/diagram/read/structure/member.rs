@@ -148,7 +148,8 @@ impl Marks {
                 Some(b'}') => text
                     .rsplit_once('{')
                     .filter(|(before, list)| {
-                        self.properties(list) || before.ends_with(' ') && !before.contains('=')
+                        self.properties(list)
+                            || before.ends_with([' ', '\t']) && !before.contains('=')
                     })
                     .map(|it| it.0),
                 Some(b'>') if text.ends_with(">>") => text.rsplit_once("<<").map(|it| it.0),
@@ -177,7 +178,10 @@ impl<'a> Signature<'a> {
         let inner = &text[open + 1..];
         let close = find_outside(inner, |byte| byte == b')')?;
         let mut typed = Typed::type_first(text[..open].trim_end())?;
-        let mut after = Cursor::new(marks.strip_leading(inner[close + 1..].trim_start()));
+        let mut after = Cursor::new(&inner[close + 1..]).after_space();
+        if after.peek() == b'{' {
+            after.rest = marks.strip_leading(after.rest);
+        }
         while after.eat_any(&["const", "noexcept", "override", "final", "= 0", "=0"]) {
             after.skip_space();
         }
@@ -220,7 +224,11 @@ impl<'a> Typed<'a> {
             None => Typed::type_first(text)?,
         };
         typed.default = default.filter(|default| !default.is_empty());
-        Some(typed)
+        // Neither `a == b` nor C++'s `operator=(…)` gives a value.
+        let is_other = |default: &str| {
+            default.starts_with('=') || typed.name == "operator" && default.starts_with('(')
+        };
+        (!default.is_some_and(is_other)).then_some(typed)
     }
 
     /// `Type name`, or only a name.
@@ -254,7 +262,7 @@ fn is_identifier(text: &str) -> bool {
 fn is_type(mut text: &str) -> bool {
     const QUALIFIERS: &[&str] =
         &["const", "unsigned", "signed", "long", "short", "struct", "enum", "volatile", "mutable"];
-    while let Some(space) = find_outside(text, |byte| byte == b' ') {
+    while let Some(space) = find_outside(text, |byte| byte.is_ascii_whitespace()) {
         let (word, rest) = (&text[..space], text[space..].trim_start());
         if !QUALIFIERS.contains(&word) {
             return word.starts_with(is_word)
