@@ -253,7 +253,7 @@ impl Reader<'_> {
     fn definition(&mut self, setting: Setting, definition: &Definition) -> Option<Statement> {
         let (class, name) = (self.classes.class(setting.target.class), &definition.name.text);
         let Some(parameters) = &definition.parameters else {
-            let id = class.properties.iter().find(|it| it.name == *name && it.is_derived)?.id;
+            let id = self.classes.property_named(class.id, name).filter(|it| it.is_derived)?.id;
             return Some(Statement::Derivation(id, self.value(setting, &definition.value, id)));
         };
         let is_defined = |it: &&Operation| {

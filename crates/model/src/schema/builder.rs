@@ -3,6 +3,7 @@
 use oclave_syntax::diagram::structure::{Entity, Structure};
 use rustc_hash::FxHashMap;
 
+use super::features::Derivation;
 use super::implied::Implied;
 use super::{Assumption, Placed};
 use crate::constraints::Binding;
@@ -20,6 +21,7 @@ pub(super) struct Builder<'db> {
     /// The plain names that several packages declare.
     pub(super) ambiguous: FxHashMap<&'db str, Vec<DraftIndex>>,
     pub(super) properties: FxHashMap<(ClassId, Name), u32>,
+    pub(super) derivations: Vec<Derivation>,
     pub(super) sheets: Vec<Sheet<'db>>,
 }
 

@@ -1,18 +1,16 @@
-//! Binds OCL to its contexts, and gives classes the features that it adds.
+//! Binds OCL to its contexts.
 
 use oclave_syntax::diagram::Text;
-use oclave_syntax::ocl::{self, ClauseKind, Declaration, Definition, Identifier, Subject};
+use oclave_syntax::ocl::{self, ClauseKind, Identifier, Subject};
 
 use super::Placed;
 use super::builder::{Builder, DraftIndex, Site};
-use super::implied::Implied;
-use super::members::{DefaultValue, Place, bare_operation};
+use super::features::Derivation;
+use super::members::DefaultValue;
 use crate::constraints::{
     Attachment, Binding, Member, Occurrence, Source, Target, document, parameters_agree, passages,
 };
-use crate::ir::{
-    Class, ClassId, Classes, Declared, Operation, OperationId, Parameter, PropertyId, Type,
-};
+use crate::ir::{Class, ClassId, Classes, Operation};
 use crate::names::{
     count_parameters, resolve_class, resolve_operation, resolve_property, slice_of,
 };
@@ -35,23 +33,23 @@ impl Classes for Builder<'_> {
 
 /// A passage on its sheet.
 #[derive(Clone, Copy)]
-struct Reader<'db> {
-    sheet: usize,
+pub(super) struct Reader<'db> {
+    pub(super) sheet: usize,
     occurrence: &'db Occurrence<'db>,
     text: &'db str,
-    contexts: &'db [ocl::Context],
+    pub(super) contexts: &'db [ocl::Context],
 }
 
 impl Reader<'_> {
-    fn offset(self) -> TextSize {
+    pub(super) fn offset(self) -> TextSize {
         self.occurrence.offset
     }
 
-    fn text(self, range: TextRange) -> Text {
+    pub(super) fn text(self, range: TextRange) -> Text {
         Text { text: self.text[range].into(), range: range + self.offset() }
     }
 
-    fn name(self, name: &Identifier) -> Text {
+    pub(super) fn name(self, name: &Identifier) -> Text {
         Text { text: name.text.clone(), range: name.range + self.offset() }
     }
 }
@@ -70,7 +68,7 @@ impl<'db> Builder<'db> {
             }
         }
         // Any context may name a feature that a later one defines.
-        readers.iter().for_each(|&reader| self.read_definitions(reader));
+        self.read_definitions(&readers);
         for reader in readers {
             let targets: Vec<_> =
                 reader.contexts.iter().map(|it| self.bind_context(reader, it)).collect();
@@ -96,12 +94,16 @@ impl<'db> Builder<'db> {
     ) {
         for DefaultValue { place, property, text, is_derivation } in defaults {
             let is_typed = self.sheets[place.sheet].is_typed;
-            if is_derivation && is_typed {
-                self.derive(property);
+            let is_derivation = is_derivation && is_typed;
+            if is_derivation {
+                self.derivations.push(Derivation {
+                    property,
+                    draft: place.draft,
+                    site: place.site(text.range),
+                });
             }
             let class = self.drafts[place.draft].class.id;
             let target = Target { class, member: Member::Property(property) };
-            let is_derivation = is_derivation && is_typed;
             let source = Source::Default { class, text: text.text.clone(), is_derivation };
             let binding = Binding::new(db, sources, source, is_typed, vec![Some(target)]);
             self.place(db, binding, place.sheet, text.range.start());
@@ -121,21 +123,8 @@ impl<'db> Builder<'db> {
         }
     }
 
-    fn read_definitions(&mut self, reader: Reader) {
-        for context in reader.contexts {
-            for clause in &context.clauses {
-                if let ClauseKind::Definition(definition) = &clause.kind
-                    && let Some((draft, _)) =
-                        self.context_class(reader, context, &mut Sink::default())
-                {
-                    self.define(reader, draft, definition);
-                }
-            }
-        }
-    }
-
     /// The class, and the member that is named without a signature.
-    fn context_class(
+    pub(super) fn context_class(
         &self,
         reader: Reader,
         context: &ocl::Context,
@@ -194,7 +183,8 @@ impl<'db> Builder<'db> {
         let (draft, mut member) = (draft?, member?);
         let is_use_case = matches!(reader.occurrence.attachment, Attachment::UseCase(_));
         for clause in context.clauses.iter().filter(|_| !is_use_case) {
-            self.apply(draft, &mut member, &clause.kind);
+            let site = Site { sheet: reader.sheet, range: clause.keyword + reader.offset() };
+            self.apply(draft, &mut member, &clause.kind, site);
         }
         Some(Target { class: self.drafts[draft].class.id, member })
     }
@@ -249,133 +239,5 @@ impl<'db> Builder<'db> {
             }
             (_, None) => Some(Member::None),
         }
-    }
-
-    /// What a clause says about the member itself.
-    fn apply(&mut self, draft: DraftIndex, member: &mut Member, clause: &ClauseKind) {
-        match (clause, member) {
-            (ClauseKind::Derive(_), Member::Property(id)) => self.derive(*id),
-            (
-                ClauseKind::Invariant(_) | ClauseKind::Definition(_) | ClauseKind::Partition(_),
-                _,
-            ) => {}
-            (_, Member::Operation(id)) => {
-                *id = self.own_operation(draft, *id);
-                let operation = &mut self.drafts[draft].class.operations[id.index as usize];
-                operation.is_query |= matches!(clause, ClauseKind::Body(_));
-            }
-            _ => {}
-        }
-    }
-
-    /// A contract for an inherited operation redeclares it.
-    fn own_operation(&mut self, draft: DraftIndex, operation: OperationId) -> OperationId {
-        let class = &self.drafts[draft].class;
-        if operation.class == class.id {
-            return operation;
-        }
-        let id = OperationId { class: class.id, index: class.operations.len() as u32 };
-        let copy = Operation { id, is_abstract: false, ..self.operation(operation).clone() };
-        self.drafts[draft].class.operations.push(copy);
-        id
-    }
-
-    fn derive(&mut self, id: PropertyId) {
-        let property = self.property_mut(id);
-        property.is_derived = true;
-        if let Some(opposite) = property.role.as_ref().map(|role| role.opposite)
-            && !std::mem::replace(&mut self.property_mut(opposite).is_derived, true)
-        {
-            self.imply(opposite.class, Implied::Inverse(opposite));
-        }
-    }
-
-    fn define(&mut self, reader: Reader, draft: DraftIndex, definition: &Definition) {
-        let (name, place) =
-            (reader.name(&definition.name), Place { draft, sheet: reader.sheet, package: None });
-        let declared =
-            self.written_type(reader, place, &definition.name, definition.type_name.as_ref());
-        let class = &self.drafts[draft].class;
-        let is_taken = match &definition.parameters {
-            Some(written) => class
-                .operations
-                .iter()
-                .any(|it| it.name == name.text && it.parameters.len() == written.len()),
-            None => self.properties.contains_key(&(class.id, name.text.clone())),
-        };
-        if is_taken {
-            return self.report_redefinition(place, &name, definition);
-        }
-        let symbol = if let Some(written) = &definition.parameters {
-            let id = OperationId { class: class.id, index: class.operations.len() as u32 };
-            let parameters = self.defined_parameters(reader, place, id, written);
-            let (result, is_static) = (Some(declared), definition.is_static);
-            let operation = Operation {
-                parameters,
-                result,
-                is_static,
-                is_query: true,
-                ..bare_operation(id, name.text)
-            };
-            self.drafts[draft].class.operations.push(operation);
-            Symbol::Operation(id)
-        } else {
-            let property = self.add_property(draft, name.text, declared);
-            (property.is_derived, property.is_static) = (true, definition.is_static);
-            Symbol::Property(property.id)
-        };
-        self.declare(place.site(name.range), symbol);
-    }
-
-    fn defined_parameters(
-        &mut self,
-        reader: Reader,
-        place: Place,
-        id: OperationId,
-        written: &[Declaration],
-    ) -> Vec<Parameter> {
-        let parameter = |(index, Declaration { name, type_name }): (usize, &Declaration)| {
-            let site = Site { sheet: reader.sheet, range: name.range + reader.offset() };
-            self.declare(site, Symbol::Parameter(id, index as u32));
-            Parameter {
-                name: name.text.clone(),
-                declared: self.written_type(reader, place, name, type_name.as_ref()),
-            }
-        };
-        written.iter().enumerate().map(parameter).collect()
-    }
-
-    /// In OCL any value may be null.
-    fn written_type(
-        &mut self,
-        reader: Reader,
-        place: Place,
-        name: &Identifier,
-        ty: Option<&ocl::TypeName>,
-    ) -> Declared {
-        if let Some(ty) = ty {
-            return super::types::optional(self.declared(place, &reader.text(ty.range)));
-        }
-        let found = Diagnostic::error(
-            Code::TypeMismatch,
-            name.range + reader.offset(),
-            format!("`{}` needs a type", name.text),
-        );
-        self.report_if_typed(
-            place.sheet,
-            place.draft,
-            found.with_help("Write `def: name : Type = value`."),
-        );
-        Declared::plain(Type::Error)
-    }
-
-    fn report_redefinition(&mut self, place: Place, name: &Text, definition: &Definition) {
-        let message =
-            format!("`{}` already has `{}`", self.drafts[place.draft].class.name, name.text);
-        let clause = if definition.parameters.is_some() { "body" } else { "derive" };
-        let help =
-            format!("`def:` adds a new feature. Give a declared one its value with `{clause}:`.");
-        let found = Diagnostic::error(Code::DuplicateMember, name.range, message).with_help(help);
-        self.report_if_typed(place.sheet, place.draft, found);
     }
 }

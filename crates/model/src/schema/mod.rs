@@ -9,6 +9,7 @@ mod builder;
 mod composition;
 mod contexts;
 mod ends;
+mod features;
 mod hierarchy;
 mod implied;
 mod members;
@@ -132,6 +133,8 @@ pub(crate) fn schema<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Schema<'db>
     builder.record_assumptions(&associations);
     builder.bind_passages(db, sources);
     builder.bind_defaults(db, sources, reading.defaults);
+    builder.mark_derived();
+    builder.inherit_queries(&order);
     builder.publish(db, sources)
 }
 

@@ -108,6 +108,10 @@ impl<'a> SnapshotBuilder<'a> {
         Symbol::Local(self.ranges[object as usize])
     }
 
+    pub(super) fn reserve_values(&mut self, object: u32, count: usize) {
+        self.snapshot.objects[object as usize].values.reserve_exact(count);
+    }
+
     pub(super) fn classes(&self) -> &'a dyn Classes {
         self.classes
     }

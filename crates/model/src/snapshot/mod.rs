@@ -98,6 +98,7 @@ impl<'a> Reader<'a> {
                 _ => self.names[entity.name.as_str()],
             };
             if let Some(object) = object {
+                self.builder.reserve_values(object, entity.members.len());
                 entity.members.iter().for_each(|member| self.read_slot(object, member));
             }
         }

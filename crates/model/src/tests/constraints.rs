@@ -68,6 +68,35 @@ fn clauses_add_features() {
 }
 
 #[test]
+fn a_subclass_overrides_values_and_queries() {
+    check(
+        "class A {\nf() : int {query}\n}\nclass B extends A {\nf() : int\n}
+         /' context B def: n : Integer = 2 context A def: n : Integer = 1 '/",
+        "A\nn : Integer [0..1] derived\nf() : Integer query\nderive n: 1\nB < A\nf() : Integer query\nderive n: 2",
+    );
+    let stored = "class A {\nn : int\n}\nclass B extends A\n/' context B::n : Integer derive: 1 '/";
+    check_diagnostics(stored, "Error type-mismatch at `derive`");
+    check_diagnostics(&format!("abstract {stored}"), "");
+}
+
+#[test]
+fn the_opposite_of_a_derived_role_is_derived() {
+    check(
+        "class A\nA \"* fans\" -- \"* /idols\" B\n/' context A::idols : Set(B) derive: B.allInstances() '/",
+        "A\nidols : Set(B) <-> fans derived\nderive idols: B.allInstances()
+         B\nfans : Set(A) <-> idols derived\nderive fans: A.allInstances()->select(each | each.idols->includes(self))",
+    );
+}
+
+#[test]
+fn a_line_that_plantuml_drops_gets_a_fix() {
+    let text = wrapped("class A\nnote left of A\ninv: 'a' <>\n  'b'\nend note");
+    let (db, file) = testing::single(&text);
+    let edit = &crate::file_diagnostics(&db, file)[0].fixes[0].edits[0];
+    assert_eq!((&text[edit.range], edit.text.as_str()), ("'b'", "('b')"));
+}
+
+#[test]
 fn faults_in_contexts() {
     for (ocl, expected) in [
         ("context Acount inv: true", "unknown-name at `Acount`"),
