@@ -101,6 +101,12 @@ impl Configuration {
         ObjectId(self.objects.len() as u32 - 1)
     }
 
+    pub fn rename(&mut self, object: ObjectId, name: Name) {
+        if let Some(Some(object)) = Arc::make_mut(&mut self.objects).get_mut(object.0 as usize) {
+            Arc::make_mut(object).name = name;
+        }
+    }
+
     /// Changes one slot alone: the caller keeps opposite roles in step.
     pub fn slot_mut(&mut self, object: ObjectId, property: PropertyId) -> Option<&mut Slot> {
         let object = Arc::make_mut(&mut self.objects).get_mut(object.0 as usize)?.as_mut()?;

@@ -2,8 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use oclave_eval::Value;
 use oclave_eval::run::{Failure, Note, Trace};
+use oclave_eval::{Object, Value};
 use oclave_flow::{Action, Guard, NodeKind, Stimulus, Vag};
 use oclave_model::ir::{Classes, Expr, ExprKind, Model, OperationId, PropertyId, Rule};
 
@@ -17,7 +17,7 @@ pub(crate) fn circumstances(
     trace: &Trace,
     failure: &Failure,
 ) -> Option<String> {
-    let start = &trace.steps.first()?.before;
+    let (start, end) = (&trace.steps.first()?.before, &trace.steps.last()?.after);
     let show = |value: &Value| value.display(model, start).to_string();
     let calls = trace.steps.iter().filter_map(|step| {
         let Guard::Stimulus(Stimulus::Call { operation, .. }) = &vag.graph[step.stimulus?].guard
@@ -40,11 +40,16 @@ pub(crate) fn circumstances(
         let (name, is_role) =
             (&model.property(property).name, model.property(property).role.is_some());
         let is_at_fault = failure.cause.rule() == Some(Rule::Multiplicity(property));
+        let is_changed = |object: &Object| {
+            end.object_named(&object.name)
+                .is_none_or(|id| end.get(id, property) != object.slot(property))
+        };
         for (object, value) in &holders {
             let is_plain = holders.len() == 1
                 && read.iter().filter(|&&other| model.property(other).name == *name).count() == 1;
             let path = if is_plain { name.to_string() } else { format!("{}.{name}", object.name) };
             match value.as_collection().map(|items| items.items().len()) {
+                Some(_) if is_at_fault && !is_changed(object) => {}
                 Some(count) if is_role && (is_at_fault || count == 0) => {
                     others.push(format!("{} has {count} {name}", object.name))
                 }

@@ -12,7 +12,7 @@ use oclave_solve::{
 
 use crate::Subject;
 use crate::counterexample::circumstances;
-use crate::solve::ROUNDS;
+use crate::solve::{ROUNDS, named};
 use crate::words::rule_words;
 
 /// Each takes a search of its own, and the first few are enough to be going on with.
@@ -58,7 +58,8 @@ impl Subject {
         let mut may_fail = matches!(survey.verdicts[0], Verdict::Met(_));
         while may_fail && hunt.reported.len() < FAULT_LIMIT {
             let witness = search(&self.model, solver, &hunt).witnesses.pop();
-            let trace = witness.map(|witness| hunt.player.play(&script_of(vag, &witness)));
+            let trace = witness
+                .map(|witness| hunt.player.play(&named(script_of(vag, &witness), &hunt.player)));
             may_fail = false;
             if let Some((trace, (_, failure))) =
                 trace.and_then(|trace| Some((trace.clone(), trace.failure?)))

@@ -2,12 +2,16 @@
 
 use std::cell::RefCell;
 
+use heck::ToLowerCamelCase;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use oclave_coverage::{Goal, Judge, Status};
-use oclave_eval::run::Cause;
+use oclave_eval::run::{Cause, Player, Script};
 use oclave_flow::{PLACE_LIMIT, Unrolled, unroll};
+use oclave_model::ir::Classes;
 use oclave_solve::{Encoder, Fact, Posed, Question, Runs, Solver, Verdict, Witness, script_of};
-use rustc_hash::FxHashMap;
+use oclave_syntax::suite::quote_name;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::subject::{Findings, Subject};
 use crate::words::{cause_words, rule_words};
@@ -29,48 +33,71 @@ pub(crate) fn search(
             unmet: open.iter().map(|&it| (it, status.clone())).collect(),
         };
     };
+    // Criteria share goals, and each is asked once.
+    let goal_of = |obligation: usize| &subject.measured.obligations[obligation].goal;
+    let goals: IndexMap<&Goal, usize> =
+        open.iter().map(|&obligation| (goal_of(obligation), obligation)).collect();
     let question = Covering {
         subject,
         unrolled,
-        open,
+        goals,
         is_rough,
         judge: subject.judge(),
         causes: RefCell::default(),
         refusals: RefCell::default(),
     };
     let outcome = oclave_solve::search(&subject.model, solver, &question);
-    let unmet = outcome
-        .verdicts
+    let unmet = open.iter().filter_map(|&obligation| {
+        let goal = question.goals.get_index_of(goal_of(obligation))?;
+        Some((obligation, question.status(goal, &outcome.verdicts[goal])?))
+    });
+    let scripts = outcome
+        .witnesses
         .iter()
-        .enumerate()
-        .filter_map(|(goal, verdict)| Some((open[goal], question.status(goal, verdict)?)));
-    Findings {
-        scripts: outcome
-            .witnesses
-            .iter()
-            .map(|witness| script_of(subject.vag(), witness))
-            .collect(),
-        unmet: unmet.collect(),
+        .map(|witness| named(script_of(subject.vag(), witness), &question.judge.player));
+    Findings { scripts: scripts.collect(), unmet: unmet.collect() }
+}
+
+/// Names objects after the lifelines and variables that come to hold them.
+pub(crate) fn named(mut script: Script, player: &Player<'_>) -> Script {
+    let mut renamed = FxHashSet::default();
+    for (variable, slot) in player.vag.variables.iter().zip(player.play(&script).frame) {
+        let is_class = player.model.class_named(&variable.name).is_some();
+        let name = if is_class {
+            variable.name.to_lower_camel_case().into()
+        } else {
+            variable.name.clone()
+        };
+        let is_free = name != "result"
+            && quote_name(&name) == name.as_str()
+            && name != "self"
+            && script.configuration.object_named(&name).is_none();
+        if let Some(object) =
+            slot.value.as_object().filter(|&object| is_free && renamed.insert(object))
+        {
+            script.configuration.rename(object, name);
+        }
     }
+    script
 }
 
 /// Asks for runs that pass and meet obligations, each as many as it can.
 struct Covering<'a> {
     subject: &'a Subject,
     unrolled: Unrolled,
-    open: &'a [usize],
+    /// Each with an obligation that has it.
+    goals: IndexMap<&'a Goal, usize>,
     is_rough: bool,
     judge: Judge<'a>,
     /// What each `Fact::Own` stands for.
-    causes: RefCell<indexmap::IndexSet<Cause>>,
+    causes: RefCell<IndexSet<Cause>>,
     /// Why the evaluator did not agree that a goal is met.
     refusals: RefCell<FxHashMap<usize, String>>,
 }
 
 impl Question for Covering<'_> {
     fn pose(&self, encoder: &mut Encoder) -> Posed {
-        let goals: Vec<&Goal> =
-            self.open.iter().map(|&it| &self.subject.measured.obligations[it].goal).collect();
+        let goals: Vec<&Goal> = self.goals.keys().copied().collect();
         let runs = Runs::encode(encoder, (self.subject.vag(), &self.unrolled), &goals);
         let terms = encoder.terms;
         let fact = |cause: Cause| match cause {
@@ -99,7 +126,7 @@ impl Question for Covering<'_> {
                 .extend(witness.goals.iter().map(|&goal| (goal, failure.message.clone())));
         }
         let met = self.judge.met(&trace);
-        witness.goals.retain(|&goal| met.binary_search(&self.open[goal]).is_ok());
+        witness.goals.retain(|&goal| met.binary_search(&self.goals[goal]).is_ok());
     }
 }
 

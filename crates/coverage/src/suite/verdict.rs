@@ -7,8 +7,9 @@ use oclave_model::ir::{Classes, Expr, Model};
 use oclave_model::{Code, Diagnostic, Name, Reference, Sink, TextRange, TextSize};
 use oclave_syntax::suite::parse_suite;
 
+use super::Wording;
 use super::read::{Call, Expectation, Expected, Test, read};
-use super::write::{StepWriter, write_test};
+use super::write::{self, write_test};
 use crate::Judge;
 
 /// Ranges are relative to the test's own text.
@@ -228,15 +229,17 @@ impl Examiner<'_> {
     /// A typed test keeps everything but the clause that fails.
     fn with_update(&self, stale: Diagnostic, expected: &Expected, trace: &Trace) -> Diagnostic {
         let (model, vag) = (self.model, self.judge.player.vag);
-        let writer = StepWriter::new(model, vag, trace, expected.step);
+        let wording = Wording::new(model, vag, trace, expected.step);
         let (range, text) = match expected.what {
             Expectation::Words(_) => (
                 self.written.range,
                 write_test(&self.written.name.text, None, model, vag, trace).ok(),
             ),
-            Expectation::Holds(_) => (expected.range, writer.outcome()),
-            Expectation::States(_) => (expected.range, writer.states()),
-            Expectation::Sends(_) => (expected.range, writer.messages()),
+            Expectation::Holds(_) => (expected.range, write::outcome(&wording)),
+            Expectation::States(_) => {
+                (expected.range, write::states(vag, &trace.steps[expected.step]))
+            }
+            Expectation::Sends(_) => (expected.range, write::messages(&wording)),
         };
         match text {
             Some(text) => stale.with_fix("Expect what the model now does", range, text.trim_end()),

@@ -6,9 +6,7 @@ use oclave_model::ir::{Classes, Contract, Declared, Expr, Operation, OperationId
 use super::residue::residue;
 use super::{Cause, Failure, Machine, Observer, Sent};
 use crate::configuration::fitted;
-use crate::{
-    Configuration, Effects, Evaluator, Location, Slot, Value, has_multiplicity, out_of_range,
-};
+use crate::{Configuration, Effects, Evaluator, Location, Slot, Value, out_of_range};
 
 #[derive(Clone)]
 pub(super) struct OpenCall {
@@ -119,7 +117,7 @@ impl<'a> Machine<'a> {
         what: &dyn Fn() -> String,
     ) -> Result<Slot, Failure> {
         let slot = Slot { value: fitted(slot.value, declared), ..slot };
-        if !declared.is_collection() && !has_multiplicity(&slot.value, declared) {
+        if slot.value.is_invalid() || slot.value.is_null() && !declared.passes_null() {
             return Err(
                 self.failure(Cause::Undefined, format!("{} is {}", what(), self.show(&slot.value)))
             );

@@ -115,6 +115,7 @@ impl<'a> Player<'a> {
         let outcome = recorder.play(&mut machine, &self.validator, &mut position);
         recorder.end_step(&machine);
         Trace {
+            frame: machine.frame,
             is_complete: outcome == Ok(Stop::End),
             failure: outcome.err().map(|it| (position, it)),
             ..recorder.trace

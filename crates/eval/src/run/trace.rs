@@ -17,6 +17,8 @@ pub struct Trace {
     pub held: Vec<usize>,
     /// The first is what happens before any stimulus.
     pub steps: Vec<Step>,
+    /// The graph's variables at the end.
+    pub frame: Vec<Slot>,
     /// It ran to an end of the graph, rather than stopping between steps.
     pub is_complete: bool,
     /// The position of the move that it failed in, and why.

@@ -93,6 +93,11 @@ impl Declared {
         matches!(self.ty, Type::Collection(..))
     }
 
+    /// Whether an argument or a result may be null. Any that is an object may, unlike an attribute.
+    pub fn passes_null(&self) -> bool {
+        self.is_nullable() || matches!(self.ty, Type::Object(_) | Type::Opaque(_) | Type::Any)
+    }
+
     pub fn is_nullable(&self) -> bool {
         !self.is_collection() && self.multiplicity.lower == 0
     }

@@ -117,14 +117,10 @@ impl Walk<'_, '_> {
         blamed: &dyn Fn(Cause) -> Cause,
     ) -> Symbolic {
         let value = self.encoder.fitted(value, declared);
-        if !declared.is_collection() {
-            let is_valid = self.encoder.terms.not(self.encoder.is_invalid(&value));
-            self.check(
-                site,
-                blamed(Cause::Undefined),
-                if declared.is_nullable() { is_valid } else { self.encoder.is_defined(&value) },
-            );
-        }
+        let is_valid = self.encoder.terms.not(self.encoder.is_invalid(&value));
+        let is_usable =
+            if declared.passes_null() { is_valid } else { self.encoder.is_defined(&value) };
+        self.check(site, blamed(Cause::Undefined), is_usable);
         self.check(site, blamed(Cause::Overflow), self.encoder.is_in_range(&value, declared));
         value
     }
