@@ -9,6 +9,9 @@ use super::Encoder;
 use super::value::{Kind, Shape, Symbolic};
 use crate::term::{Substitution, Term, Terms};
 
+/// What compares all items with each other is not encoded for more than this many.
+pub(super) const MOST_COMPARED: usize = 512;
+
 /// In a set, no two items that are present are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Collection {
@@ -123,6 +126,9 @@ impl Encoder<'_> {
         }
         if let Some(set) = self.set_of_slots(&all) {
             return Some(set);
+        }
+        if all.items.len() > MOST_COMPARED {
+            return None;
         }
         let mut unique = all.with(Vec::new());
         for item in &all.items {
@@ -259,6 +265,7 @@ impl Encoder<'_> {
         test: impl Fn(&Symbolic) -> Option<Term>,
     ) -> Option<Collection> {
         let items = source.renamed_items(self.terms).into_iter();
+        let test = |element: &Symbolic| if self.is_too_large() { None } else { test(element) };
         let kept = items.map(|item| Some(item.only_if(self.terms, test(&item.element)?)));
         Some(source.with(kept.collect::<Option<_>>()?))
     }

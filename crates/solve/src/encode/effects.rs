@@ -277,7 +277,9 @@ impl Runner<'_, '_, '_> {
             Change::Add(item) if declared.is_collection() => {
                 let (old, terms) = (encoder.fitted(old.clone(), declared), encoder.terms);
                 let invalid = terms.or(old.invalid, item.invalid);
-                let item = Item::guarded(terms.not(item.null), item);
+                // A role takes no null.
+                let is_dropped = terms.and(item.null, declared.ty.class().is_some().into());
+                let item = Item::guarded(terms.not(is_dropped), item);
                 let all = encoder.members(&old).and_then(|all| encoder.including(&all, item));
                 all.map_or(Symbolic::UNKNOWN, |all| Symbolic { invalid, ..all.into() })
             }

@@ -16,7 +16,8 @@ mod world;
 
 use std::mem;
 
-use oclave_model::ir::{Expr, Model};
+use indexmap::IndexMap;
+use oclave_model::ir::{Expr, Model, Rule};
 
 pub(crate) use decode::{Decoder, Picture};
 pub use effects::{Choice, Run};
@@ -44,8 +45,10 @@ pub struct Encoder<'a> {
     steps: usize,
     /// When a result rests on an approximation, for each expression that was asked for.
     pub(crate) doubts: Vec<Term>,
-    /// The first expression that had to be approximated.
-    pub(crate) approximated: Option<String>,
+    /// The first expression that had to be approximated in each rule, and outside the rules.
+    pub(crate) approximated: IndexMap<Option<Rule>, String>,
+    /// The rule that is being encoded.
+    rule: Option<Rule>,
     pub(crate) hints: Hints,
     pub(crate) taste: fresh::Taste,
     world: world::World,
@@ -80,7 +83,8 @@ impl<'a> Encoder<'a> {
             conditions: 0,
             steps: 0,
             doubts: Vec::new(),
-            approximated: None,
+            approximated: IndexMap::new(),
+            rule: None,
             hints: Hints::default(),
             taste: fresh::Taste::default(),
             world: world::World::new(terms, model, bounds.is_some()),
@@ -147,7 +151,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn note_approximation(&mut self, expr: &Expr) {
-        self.approximated.get_or_insert_with(|| expr.display(self.model).to_string());
+        self.approximated.entry(self.rule).or_insert_with(|| expr.display(self.model).to_string());
         if self.is_bounded() {
             self.notes.doubtful = Term::TRUE;
         }

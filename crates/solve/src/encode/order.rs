@@ -1,14 +1,15 @@
 //! Positions in collections, and the evaluator's order of values.
 
 use super::Encoder;
-use super::collection::{Collection, Item};
+use super::collection::{Collection, Item, MOST_COMPARED};
 use super::value::{Kind, Shape, Symbolic};
 use crate::term::{Term, Terms};
 
 impl Collection {
     /// The items, if they are listed one by one in the collection's order.
     pub(super) fn listed(&self) -> Option<&[Item]> {
-        (self.is_explicit() && !self.is_shuffled).then_some(&self.items)
+        (self.is_explicit() && !self.is_shuffled && self.items.len() <= MOST_COMPARED)
+            .then_some(&self.items)
     }
 }
 

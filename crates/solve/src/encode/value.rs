@@ -94,6 +94,17 @@ impl Symbolic {
         }
     }
 
+    /// Whether two values can look alike here and still differ in the order of a collection.
+    pub(super) fn hides_order(&self) -> bool {
+        match &self.shape {
+            Shape::Collection(all) => {
+                all.is_shuffled || all.items.iter().any(|item| item.element.hides_order())
+            }
+            Shape::Record(record) => record.fields.iter().any(|field| field.1.hides_order()),
+            _ => false,
+        }
+    }
+
     pub(super) fn known(self) -> Option<Self> {
         (!matches!(self.shape, Shape::Unknown)).then_some(self)
     }
@@ -279,7 +290,7 @@ impl Encoder<'_> {
         let terms = self.terms;
         let same_content = match (&left.shape, &right.shape) {
             (Shape::Unknown, _) | (_, Shape::Unknown) => return None,
-            (left, right) if left == right => Term::TRUE,
+            (one, other) if one == other && !left.hides_order() => Term::TRUE,
             (Shape::Scalar(Kind::Object, left), Shape::Scalar(Kind::Object, right)) => {
                 self.same_object(*left, *right)
             }

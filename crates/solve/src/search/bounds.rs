@@ -23,7 +23,7 @@ pub struct Bounds {
     /// Large associations have only a band of their possible links.
     pub(super) is_sparse: bool,
     /// The classes that the question came to need, with their slots.
-    pub(super) used: Vec<(Name, u32)>,
+    used: Vec<(Name, u32)>,
 }
 
 /// Sizes by class, where `None` stands for collections of values.
@@ -129,6 +129,10 @@ impl Bounds {
         }
         slots.values_mut().for_each(|count| *count = floor.max(*count));
         Self { slots, length, is_sparse: false, used: Vec::new() }
+    }
+
+    pub(super) fn with_used(self, used: Vec<(Name, u32)>) -> Self {
+        Self { used, ..self }
     }
 
     /// A much smaller search that often succeeds, since few models need every object to meet every other.

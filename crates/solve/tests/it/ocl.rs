@@ -162,10 +162,44 @@ fn what_cannot_be_encoded_is_named_and_spoils_nothing_else() {
            n : Integer
          }
          note as Rules
+           context A inv harmless: n.toString().size() > 0
            context A inv lower: name.toLowerCase() = name
          end note",
         "A.allInstances()->exists(n = 7) => met
          A.allInstances()->exists(name = 'LOUD') => unknown: the solver cannot encode `name.toLowerCase()`
          A.allInstances()->exists(n < n) => impossible",
+    );
+}
+
+#[test]
+fn no_proof_assumes_an_order_that_it_does_not_know() {
+    check(
+        "class Queue
+         class Job {
+           cost : Integer
+         }
+         Queue \"1 queue\" -- \"* jobs {ordered}\" Job
+         note as Rules
+           context Queue inv long: jobs->size() * 2 > 40
+         end note",
+        "Queue.allInstances()->exists(jobs->reverse() <> jobs) => out of bounds
+         Queue.allInstances()->exists(jobs->first() <> jobs->last()) => out of bounds
+         Queue.allInstances()->exists(jobs->sortedBy(cost) <> jobs->sortedBy(-cost)) => out of bounds
+         Queue.allInstances()->exists(jobs->excludes(jobs->first())) => impossible",
+    );
+}
+
+#[test]
+fn endless_recursion_and_long_ranges_end() {
+    check(
+        "class A {
+           n : Integer
+         }
+         note as Rules
+           context A def: spin(k : Integer) : Integer = spin(k + 1)
+         end note",
+        "A.allInstances()->exists(spin(0) = 1) => unknown: the solver cannot encode `spin(k + 1)`
+         Sequence{1..1000}->includes(0) => impossible
+         Sequence{1..1000}->size() = 1000 => met",
     );
 }

@@ -212,7 +212,9 @@ impl Encoder<'_> {
             self.calls.stack.push((callee, self.conditions));
             let result = self.apart(|this| encode(this, &call.frame));
             self.calls.stack.pop();
-            self.calls.results.insert(call, result.clone());
+            if !call.frame.iter().any(Symbolic::hides_order) {
+                self.calls.results.insert(call, result.clone());
+            }
             result
         });
         self.note(Term::TRUE, notes);

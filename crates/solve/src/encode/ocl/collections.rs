@@ -176,7 +176,8 @@ impl Encoder<'_> {
     ) -> Option<Symbolic> {
         let terms = self.terms;
         let Some(element) = arguments.last() else {
-            return Some(source.with(source.items.iter().rev().cloned().collect()).into());
+            let reversed = source.with(source.items.iter().rev().cloned().collect());
+            return Some(Collection { is_shuffled: source.listed().is_none(), ..reversed }.into());
         };
         // In an ordered set the element moves to its new place.
         let rest =

@@ -3,7 +3,7 @@
 use oclave_model::ir::{CollectionKind, Expr, ExprKind, Iteration, Type};
 
 use super::Environment;
-use crate::encode::collection::{Collection, Item};
+use crate::encode::collection::{Collection, Item, MOST_COMPARED};
 use crate::encode::value::{Kind, Shape};
 use crate::encode::{Encoder, Symbolic};
 use crate::term::{Term, Terms};
@@ -134,6 +134,9 @@ impl Encoder<'_> {
     }
 
     fn are_unique(&self, rounds: &[Round]) -> Option<Term> {
+        if rounds.len() > MOST_COMPARED {
+            return None;
+        }
         let (terms, mut clashes) = (self.terms, Vec::new());
         let results: Vec<_> = rounds.iter().map(Round::of_result).collect();
         for (place, item) in results.iter().enumerate() {

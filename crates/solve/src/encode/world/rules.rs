@@ -6,6 +6,7 @@ use oclave_eval::{is_data_type, stored_properties};
 use oclave_model::ir::{ClassId, Classes, Declared, Multiplicity, Property, PropertyId, Rule};
 
 use super::{NO_OBJECT, State, is_link_of_data, opposite};
+use crate::encode::collection::Item;
 use crate::encode::value::Shape;
 use crate::encode::{Encoder, Symbolic};
 use crate::term::{Sort, Term};
@@ -93,16 +94,15 @@ impl Encoder<'_> {
         let Some(items) = self.own_instances(class, state) else {
             return vec![(check, self.any_truth())];
         };
-        let mut rules = Vec::new();
-        for item in &items {
-            let own = self.for_item(item, |this| this.check(&item.element, check, state));
-            let terms = self.terms;
-            rules.extend(
-                own.into_iter()
-                    .map(|(rule, it)| (rule, terms.not(item.some(terms, terms.not(it))))),
-            );
-        }
-        rules
+        items.iter().flat_map(|item| self.on_each(item, check, state)).collect()
+    }
+
+    fn on_each(&mut self, item: &Item, check: Rule, state: State) -> Rules {
+        let (terms, own) =
+            (self.terms, self.for_item(item, |this| this.check(&item.element, check, state)));
+        own.into_iter()
+            .map(|(rule, holds)| (rule, terms.not(item.some(terms, terms.not(holds)))))
+            .collect()
     }
 
     /// A property's check stands for all the rules on its value.
@@ -110,7 +110,9 @@ impl Encoder<'_> {
         match check {
             Rule::Invariant(class, index) => {
                 let invariant = &self.model.rules(class).invariants[index as usize].expr;
+                let outer = self.rule.replace(check);
                 let value = self.expression(invariant, std::slice::from_ref(subject), state, state);
+                self.rule = outer;
                 vec![(check, self.is_true(&value))]
             }
             Rule::Multiplicity(id) => self.property_rules(subject, self.model.property(id), state),
@@ -148,14 +150,10 @@ impl Encoder<'_> {
         let mut rules = Vec::new();
         for item in members.renamed_items(terms) {
             let Shape::Record(record) = &item.element.shape else { continue };
-            let item = item.only_if(terms, terms.not(item.element.null));
-            let subject = Symbolic::from(item.element.shape.clone());
+            let element = Symbolic::from(item.element.shape.clone());
+            let defined = Item { element, ..item.only_if(terms, terms.not(item.element.null)) };
             for check in checks(self, record.class.unwrap_or(held)) {
-                let own = self.for_item(&item, |this| this.check(&subject, check, state));
-                rules.extend(
-                    own.into_iter()
-                        .map(|(rule, it)| (rule, terms.not(item.some(terms, terms.not(it))))),
-                );
+                rules.extend(self.on_each(&defined, check, state));
             }
         }
         rules
