@@ -1,5 +1,7 @@
 //! The guards, events and actions of one object's own behaviour: a state machine or an activity.
 
+use std::cell::Cell;
+
 use oclave_model::check::{Environment, Named, check_call, check_expression, conforms};
 use oclave_model::ir::{
     Builtin, ClassId, Classes, Declared, Expr, ExprKind, Literal, Operation, OperationId, Place,
@@ -30,6 +32,7 @@ pub(crate) struct Actions<'a> {
     pub(crate) is_concurrent: bool,
     /// Where the arguments of each event arrive.
     inputs: FxHashMap<OperationId, Vec<Variable>>,
+    label_reads_clock: Cell<bool>,
 }
 
 /// A call as written, of which `target` keeps the result.
@@ -73,6 +76,7 @@ impl<'a> Actions<'a> {
             declares: false,
             is_concurrent: false,
             inputs: FxHashMap::default(),
+            label_reads_clock: Cell::new(false),
         }
     }
 
@@ -86,13 +90,32 @@ impl<'a> Actions<'a> {
         written: &Expression,
         expected: Option<&Type>,
     ) -> Expr {
-        check_expression(
+        let checked = check_expression(
             written,
             &self.environment(),
             expected,
             self.source.classes,
             &mut builder.sink,
-        )
+        );
+        self.label_reads_clock.update(|before| before || reads_clock(&checked));
+        checked
+    }
+
+    /// Whether a label so far, or the OCL of a class within reach, mentions `now`.
+    pub(crate) fn reads_clock(&self) -> bool {
+        let Source { db, diagram, .. } = self.source;
+        let model = oclave_model::slice(db, diagram.file(db), &[self.class]).model;
+        let mut all = model.classes().map(|class| model.rules(class.id));
+        self.label_reads_clock.get()
+            || all.any(|rules| {
+                let contracts = rules.contracts.values();
+                let clauses = contracts
+                    .clone()
+                    .flat_map(|it| it.preconditions.iter().chain(&it.postconditions));
+                let clauses = clauses.chain(&rules.invariants).map(|clause| &clause.expr);
+                let values = rules.derivations.values().chain(rules.defaults.values());
+                clauses.chain(values).chain(contracts.flat_map(|it| &it.body)).any(reads_clock)
+            })
     }
 
     pub(crate) fn words(&self, range: TextRange) -> Name {
@@ -274,6 +297,7 @@ impl<'a> Actions<'a> {
         else {
             return;
         };
+        self.label_reads_clock.update(|before| before || arguments.iter().any(reads_clock));
         let is_own = matches!(&receiver.kind, ExprKind::Variable(variable) if variable.slot == self.this.slot);
         let name = if is_own { self.this.name.clone() } else { self.words(range) };
         if !is_own {
@@ -397,6 +421,12 @@ impl<'a> Actions<'a> {
         actions.extend(target.and_then(|target| self.store(builder, target, object)));
         Some(actions)
     }
+}
+
+fn reads_clock(expr: &Expr) -> bool {
+    let mut found = false;
+    expr.walk(&mut |part| found |= matches!(part.kind, ExprKind::Now));
+    found
 }
 
 /// A lone name is a call without arguments.

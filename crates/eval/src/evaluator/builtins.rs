@@ -61,6 +61,12 @@ impl<'a> Evaluator<'a> {
                 self.unary(builtin, source, ty)
             }
             (_, [left, right]) => {
+                if let Some(left) = self.small_integer(left, scope)
+                    && let Some(right) = self.small_integer(right, scope)
+                    && let Some(result) = library::small(builtin, left, right)
+                {
+                    return Ok(result);
+                }
                 let values = [self.value(left, scope)?, self.value(right, scope)?];
                 self.strict(builtin, &values, ty)
             }
@@ -88,6 +94,7 @@ impl<'a> Evaluator<'a> {
         Ok(self.take(junction.result()))
     }
 
+    #[inline(never)]
     fn unary(&mut self, builtin: Builtin, source: Value, ty: &Type) -> Outcome {
         Ok(match (builtin, source) {
             (Builtin::IsUndefined, source) => source.is_undefined().into(),
@@ -109,7 +116,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn strict(&mut self, builtin: Builtin, arguments: &[Value], ty: &Type) -> Outcome {
         match arguments.first() {
             Some(Value::Collection(_)) => self.on_collection(builtin, arguments, ty),

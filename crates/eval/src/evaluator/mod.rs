@@ -2,6 +2,7 @@
 
 mod blame;
 mod builtins;
+mod direct;
 mod features;
 mod iterate;
 mod reuse;
@@ -128,6 +129,9 @@ impl<'a> Evaluator<'a> {
                 Ok(self.take(slot))
             }
             ExprKind::Property { source: Some(source), property, at_pre } => {
+                if !at_pre && let Some(slot) = self.stored(source, *property, scope) {
+                    return Ok(self.read(Some(slot)));
+                }
                 let source = self.value(source, scope)?;
                 self.in_state(*at_pre, |this| this.property(source, *property))
             }
@@ -139,6 +143,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(never)]
     fn compound(&mut self, expr: &'a Expr, scope: &Scope) -> Outcome {
         match &expr.kind {
             ExprKind::Literal(_)

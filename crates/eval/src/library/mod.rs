@@ -8,6 +8,7 @@ mod types;
 use oclave_model::ir::{Builtin, CollectionKind, Type};
 
 pub(crate) use collections::{flatten_into, takes_free_order};
+pub(crate) use numbers::small;
 pub(crate) use types::type_operation;
 
 use crate::Value;

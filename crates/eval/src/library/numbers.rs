@@ -28,20 +28,27 @@ pub(super) fn unary(builtin: Builtin, operand: &Value) -> Option<Value> {
     }
 }
 
+/// Nothing where the result is not small too.
+#[inline]
+pub(crate) fn small(builtin: Builtin, left: i64, right: i64) -> Option<Value> {
+    match builtin {
+        Builtin::Add => left.checked_add(right).map(Value::Integer),
+        Builtin::Subtract => left.checked_sub(right).map(Value::Integer),
+        Builtin::Multiply => left.checked_mul(right).map(Value::Integer),
+        Builtin::Div => left.checked_div(right).map(Value::Integer),
+        Builtin::Mod => left.checked_rem(right).map(Value::Integer),
+        Builtin::Equal => Some((left == right).into()),
+        Builtin::NotEqual => Some((left != right).into()),
+        _ => compared(builtin, left.cmp(&right)),
+    }
+}
+
 #[inline]
 pub(super) fn binary(builtin: Builtin, left: &Value, right: &Value) -> Option<Value> {
-    if let (Value::Integer(left), Value::Integer(right)) = (left, right) {
-        let small = match builtin {
-            Builtin::Add => left.checked_add(*right),
-            Builtin::Subtract => left.checked_sub(*right),
-            Builtin::Multiply => left.checked_mul(*right),
-            Builtin::Div => left.checked_div(*right),
-            Builtin::Mod => left.checked_rem(*right),
-            _ => None,
-        };
-        if let Some(result) = small.map(Value::Integer).or(compared(builtin, left.cmp(right))) {
-            return Some(result);
-        }
+    if let (Value::Integer(left), Value::Integer(right)) = (left, right)
+        && let Some(result) = small(builtin, *left, *right)
+    {
+        return Some(result);
     }
     if !left.is_number() || !right.is_number() {
         return None;

@@ -62,6 +62,9 @@ fn check(context: &str, body: &str, script: &str) {
     let subject = loaded.frame[0].value.clone();
     let lines: Vec<_> = script.lines().filter_map(|line| line.split_once("=>")).collect();
     let call = |(call, _): &(&str, &str)| {
+        if call.contains(" expires in ") {
+            return Some(Move::Words(call.trim().into()));
+        }
         let mut words = call.split(['(', ',', ')', ' ']).filter(|word| !word.is_empty());
         let operation = model.operations_named(model.class_named("Press")?.id, words.next()?)[0].id;
         let arguments = words.map(|word| Operand::Known(Value::Integer(word.parse().unwrap())));
@@ -228,6 +231,32 @@ fn an_event_that_one_region_uses_is_not_deferred_by_another() {
          ping(1) => Busy, Listening
          ping(2) => Busy, Listening, load = 2
          stop    => Idle, log = '1'",
+    );
+}
+
+#[test]
+fn timers_expire_in_order_and_restart_on_entry() {
+    let body = "[*] --> On
+        state On {
+          [*] --> Blink
+          Blink --> Blink : after(2 s) / load := load + 1
+        }
+        On --> Off : after(5000 ms)
+        Off --> On : start";
+    let blink = "after(2 s) expires in Blink";
+    let twice = format!("=> Blink\n {blink} => Blink, load = 1\n {blink} => Blink, load = 2");
+    let late = "fails: the diagram takes for granted that no other timer expires first";
+    check("Press", body, &format!("{twice}\n {blink} => {late}"));
+    check(
+        "Press",
+        body,
+        &format!(
+            "{twice}\n after(5000 ms) expires in On => Off\n start => Blink\n {blink} => Blink, load = 3"
+        ),
+    );
+    assert_eq!(
+        errors("[*] --> On\nOn --> Off : after(1 s) [now > now]"),
+        ["`after` does not advance `now`, which this model reads"]
     );
 }
 

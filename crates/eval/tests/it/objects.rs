@@ -129,6 +129,13 @@ fn data_types_compare_by_value() {
 }
 
 #[test]
+fn the_deepest_expression_recurses_without_overflowing_the_stack() {
+    let (opening, closing) = ("Set{1}->exists(".repeat(190), ")".repeat(190));
+    let model = ZOO.replace("end note", &format!("def: sink(n : Integer) : Boolean = n = 0 or {opening}self.sink(n - 1){closing}\nend note"));
+    check(&model, "leo.sink(40) => true");
+}
+
+#[test]
 fn recursion_is_deep_but_limited() {
     check(ZOO, "leo.upTo(5000) => 12502500");
     assert!(error_of(ZOO, "leo.upTo(-1)").contains("recursion"));

@@ -9,6 +9,7 @@ mod prose;
 mod queue;
 mod read;
 mod sketch;
+mod timers;
 mod typed;
 
 use oclave_syntax::diagram::Text;

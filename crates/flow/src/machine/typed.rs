@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Labels;
 use super::chart::*;
 use super::queue::Queue;
+use super::timers::Timers;
 use crate::actions::{Actions, refuse, tree_of};
 use crate::builder::Builder;
 use crate::{Node, Reply};
@@ -21,6 +22,8 @@ pub(super) struct Typed<'a> {
     /// The parameters that every way into a pseudostate brings.
     arriving: FxHashMap<VertexId, Vec<Named>>,
     queue: Queue,
+    timers: Timers,
+    first_timer: Option<TextRange>,
 }
 
 impl Labels for Typed<'_> {
@@ -68,6 +71,11 @@ impl Labels for Typed<'_> {
 
     fn finish(&mut self, builder: &mut Builder, chart: &mut Chart) {
         self.queue.install(builder, chart);
+        self.timers.install(builder, chart);
+        if let Some(timer) = self.first_timer.filter(|_| self.actions.reads_clock()) {
+            let message = "`after` does not advance `now`, which this model reads";
+            refuse(builder, timer, message, "Use one of them, or count time in an attribute.");
+        }
     }
 }
 
@@ -82,6 +90,8 @@ impl<'a> Typed<'a> {
             events: FxHashMap::default(),
             arriving: FxHashMap::default(),
             queue: Queue::default(),
+            timers: Timers::default(),
+            first_timer: None,
         }
     }
 
@@ -129,11 +139,19 @@ impl<'a> Typed<'a> {
                     );
                     None
                 }
-                TriggerKind::After { .. } => {
-                    let help =
-                        "Declare an operation such as `timeout()`, and make that the trigger.";
-                    refuse(builder, trigger.range, "oclave cannot test the passing of time", help);
-                    None
+                TriggerKind::After { amount, unit } => {
+                    let amount = self.actions.check(builder, amount, Some(&Type::Integer));
+                    let delay = Expr::builtin(
+                        Builtin::Multiply,
+                        [amount, Expr::integer(*unit)],
+                        Type::Integer,
+                    );
+                    let (state, words) =
+                        (chart.transitions[id].source, self.actions.words(trigger.range));
+                    let event = self.timers.event(builder, chart, state, (delay, words));
+                    chart.transitions[id].events.push(event);
+                    self.first_timer.get_or_insert(trigger.range);
+                    continue;
                 }
                 TriggerKind::Broken => None,
             };

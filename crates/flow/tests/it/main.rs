@@ -1,4 +1,5 @@
 mod activities;
 mod corpus;
 mod machines;
+mod scribbles;
 mod walk;

@@ -31,11 +31,23 @@ pub(crate) fn check(body: &str, script: &str) {
     assert_eq!(seen, lines.iter().map(|(_, expected)| expected.trim()).collect::<Vec<_>>());
 }
 
-/// What is seen before each wait.
 pub(crate) fn walk<'a>(vag: &Vag, mut inputs: impl Iterator<Item = &'a str>) -> Vec<String> {
+    walk_by(vag, |offered| {
+        let input = inputs.next()?;
+        let chosen = offered.iter().position(|words| words == input);
+        Some(chosen.unwrap_or_else(|| panic!("`{input}` is not among {offered:?}")))
+    })
+}
+
+/// What is seen before each wait.
+pub(crate) fn walk_by(
+    vag: &Vag,
+    mut choose: impl FnMut(&[String]) -> Option<usize>,
+) -> Vec<String> {
     let (mut registers, mut active) = (vec![0; vag.registers as usize], BTreeSet::new());
     let (mut seen, mut phrases, mut at) = (Vec::new(), Vec::new(), vag.start());
-    loop {
+    // A loop of choices with one way out never waits.
+    for _ in 0..2_000 {
         let node = &vag.graph[at];
         for action in node.actions() {
             match action {
@@ -57,15 +69,16 @@ pub(crate) fn walk<'a>(vag: &Vag, mut inputs: impl Iterator<Item = &'a str>) -> 
             _ if node.exits.is_empty() => return seen,
             NodeKind::Switch(register) => node.exits[registers[register.0 as usize] as usize],
             NodeKind::Wait | NodeKind::Choice => {
-                let Some(input) = inputs.next() else { return seen };
                 let offered: Vec<_> = node.exits.iter().map(|&exit| words(vag, exit)).collect();
-                let chosen = offered.iter().position(|words| words == input);
-                node.exits[chosen.unwrap_or_else(|| panic!("`{input}` is not among {offered:?}"))]
+                assert!(offered.iter().all_unique(), "{offered:?}");
+                let Some(chosen) = choose(&offered) else { return seen };
+                node.exits[chosen]
             }
             _ => node.exits[0],
         };
         at = vag.target(exit);
     }
+    seen
 }
 
 fn words(vag: &Vag, exit: EdgeIndex) -> String {

@@ -86,7 +86,6 @@ impl Lowering<'_> {
     }
 
     /// A transition cannot leave an orthogonal state in which an earlier region has selected one.
-
     fn unless_preempted(
         &mut self,
         mut at: NodeIndex,

@@ -7,7 +7,11 @@ use petgraph::visit::Dfs;
 use super::cluster::Claimed;
 use super::{Goal, Lowering, Memory};
 use crate::machine::chart::*;
-use crate::vag::{Condition, Guard, Node, NodeIndex, NodeKind};
+use crate::vag::{Condition, Guard, Node, NodeIndex, NodeKind, Stimulus};
+
+fn is_call(stimulus: &Stimulus) -> bool {
+    matches!(stimulus, Stimulus::Call { .. })
+}
 
 impl Lowering<'_> {
     /// The transitions from `vertex` on `event`, or on completion.
@@ -113,7 +117,7 @@ impl Lowering<'_> {
             let Event::Outside { stimulus, arrival } = &self.chart.events[event] else { continue };
             let mut arrival = Node::clone(arrival);
             if self.chart.departure.is_some() {
-                arrival.effect.push(self.setting(Memory::Started, 1));
+                arrival.effect.push(self.setting(Memory::Called, is_call(stimulus).into()));
             }
             let at = self.builder.exit(wait, Guard::Stimulus(stimulus.clone()), None);
             *self.builder.node_mut(at) = arrival;
@@ -147,17 +151,20 @@ impl Lowering<'_> {
         }
     }
 
-    /// The test's call returns just before each wait, except when the machine has only just started.
+    /// The test's call returns just before each wait, if a call started the step.
     pub(super) fn end_steps(&mut self) {
         let graph = &self.builder.vag().graph;
         let mut first_step = Dfs::new(graph, self.builder.start());
         while first_step.next(graph).is_some() {}
+        let is_timer =
+            |event: &Event| matches!(event, Event::Outside { stimulus, .. } if !is_call(stimulus));
+        let has_timers = self.chart.events.iter().any(is_timer);
         for (mut at, wait) in std::mem::take(&mut self.rests) {
             if let Some(departure) = &self.chart.departure {
-                if first_step.discovered.contains(at.index()) {
-                    let [first, later] = self.flag(at, Memory::Started);
-                    self.jump(first, wait);
-                    at = later;
+                if has_timers || first_step.discovered.contains(at.index()) {
+                    let [uncalled, called] = self.flag(at, Memory::Called);
+                    self.jump(uncalled, wait);
+                    at = called;
                 }
                 at = self.builder.then(at, departure.clone());
             }

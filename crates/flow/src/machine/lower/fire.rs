@@ -41,15 +41,25 @@ impl Lowering<'_> {
     pub(super) fn domain(&self, id: TransitionId) -> RegionId {
         let chart = self.chart;
         let Transition { source, target, .. } = chart.transitions[id];
-        for (point, other) in [(source, target), (target, source)] {
+        // The region of the point's state that holds the other end.
+        let inside = |point: VertexId, other: VertexId| {
             let owner =
-                chart.parent(point).filter(|_| chart.vertices[point].kind == VertexKind::Point);
-            let mut regions = owner.into_iter().flat_map(|owner| &chart.vertices[owner].regions);
-            if let Some(&region) = regions.find(|&&region| chart.lifted(other, region).is_some()) {
-                return region;
+                chart.parent(point).filter(|_| chart.vertices[point].kind == VertexKind::Point)?;
+            let mut regions = chart.vertices[owner].regions.iter().copied();
+            regions
+                .find(|&region| chart.lifted(other, region).is_some())
+                .map(|region| (owner, region))
+        };
+        match (inside(source, target), inside(target, source)) {
+            (Some((owner, _)), _)
+                if chart.vertices[owner].is_orthogonal()
+                    && chart.incoming(source).any(|it| inside(source, it.source).is_some()) =>
+            {
+                chart.vertices[owner].region
             }
+            (Some((_, region)), _) | (_, Some((_, region))) => region,
+            _ => chart.common_region(&[source, target]),
         }
-        chart.common_region(&[source, target])
     }
 
     /// The vertex and the states around it, as far out as `domain`. Nothing for a point on its border.

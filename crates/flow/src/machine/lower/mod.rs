@@ -54,8 +54,8 @@ enum Memory {
     Consumed(VertexId),
     /// Who called [`Goal::Vacate`].
     Caller(VertexId),
-    /// Whether the test has made its first call.
-    Started,
+    /// Whether a call started the present step.
+    Called,
 }
 
 struct Lowering<'a> {
