@@ -1,8 +1,9 @@
 //! The classes that a file sees.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::ir::{Class, ClassId, Classes};
 use crate::outline::file_outline;
@@ -79,12 +80,44 @@ impl Classes for Scope<'_> {
     }
 }
 
-/// A query, so that adding or removing a class does not reach the users of the others.
-#[salsa::tracked(returns(copy))]
+/// The class with that id. Whoever asks depends on one bucket, so adding or removing a class seldom
+/// reaches the users of another.
+///
+/// A query keyed by the id would be exact, but it would keep a key for every half-typed name: salsa
+/// 0.29 stops reclaiming interned keys once a live one is the oldest.
 pub(crate) fn entry<'db>(
     db: &'db dyn Db,
     sources: Sources<'db>,
     id: ClassId,
 ) -> Option<Entry<'db>> {
-    schema(db, sources).by_id(db).get(&id).copied()
+    let buckets = buckets(db, sources);
+    let members = buckets[bucket_of(id, buckets.len())].members(db);
+    members.iter().find(|(own, _)| *own == id).map(|(_, entry)| *entry)
+}
+
+#[salsa::tracked]
+struct Bucket<'db> {
+    index: usize,
+    #[tracked]
+    #[returns(deref)]
+    members: Vec<(ClassId, Entry<'db>)>,
+}
+
+fn bucket_of(id: ClassId, count: usize) -> usize {
+    FxBuildHasher.hash_one(id) as usize % count
+}
+
+#[salsa::tracked(returns(deref))]
+fn buckets<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Vec<Bucket<'db>> {
+    let by_id = schema(db, sources).by_id(db);
+    // A change of size re-checks everything, so it grows in large steps.
+    let mut sizes = std::iter::successors(Some(64), |size| Some(size * 4));
+    let count = sizes.find(|&size| size >= by_id.len()).unwrap_or(by_id.len());
+    let mut members = vec![Vec::new(); count];
+    by_id.iter().for_each(|(&id, &entry)| members[bucket_of(id, count)].push((id, entry)));
+    let bucket = |(index, mut members): (usize, Vec<(ClassId, Entry<'db>)>)| {
+        members.sort_unstable_by_key(|(id, _)| *id);
+        Bucket::new(db, index, members)
+    };
+    members.into_iter().enumerate().map(bucket).collect()
 }

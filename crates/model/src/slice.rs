@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
 use crate::constraints::class_rules;
 use crate::ir::{Class, ClassId, Effect, Expr, ExprKind, Literal, Model, Place, Rules, Type};
 use crate::schema::{Entry, schema};
-use crate::scope::{Sources, sources};
+use crate::scope::{Sources, entry, sources};
 use crate::{Db, SourceFile};
 
 /// A closed part of a model.
@@ -20,34 +22,44 @@ pub struct Slice {
 
 /// Every class that the file sees, with its constraints.
 pub fn model(db: &dyn Db, file: SourceFile) -> Arc<Model> {
-    assemble(db, everything(db, sources(db, file))).model.clone()
+    whole(db, sources(db, file)).model.clone()
 }
 
 /// The classes that `roots` reach by generalisation, associations, types and OCL. Whoever asks does not
 /// depend on any other class. Roots that the file does not see are left out.
 pub fn slice(db: &dyn Db, file: SourceFile, roots: &[ClassId]) -> Slice {
-    let mut roots = roots.to_vec();
-    roots.sort_unstable();
-    roots.dedup();
-    assemble(db, closure(db, sources(db, file), roots)).clone()
-}
-
-/// Diagrams whose roots reach the same classes share one, and so share one `Model`.
-#[salsa::interned]
-struct Selection<'db> {
-    #[returns(deref)]
-    entries: Vec<Entry<'db>>,
-}
-
-#[salsa::tracked(returns(copy))]
-fn everything<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Selection<'db> {
-    Selection::new(db, schema(db, sources).entries(db).to_vec())
+    let sources = sources(db, file);
+    let entries = roots.iter().sorted().dedup().filter_map(|&root| entry(db, sources, root));
+    let leaders: Vec<_> = entries.map(|entry| leader(db, entry)).unique().collect();
+    let is_covered =
+        |own: &Entry| leaders.iter().any(|other| other != own && reach(db, *other).contains(own));
+    let outermost: Vec<_> = leaders.iter().copied().filter(|own| !is_covered(own)).collect();
+    match outermost[..] {
+        [] => Slice::default(),
+        [leader] => led_by(db, leader).clone(),
+        _ => led_by_several(db, sources, outermost).clone(),
+    }
 }
 
 #[salsa::tracked]
-fn assemble<'db>(db: &'db dyn Db, selection: Selection<'db>) -> Slice {
+fn whole<'db>(db: &'db dyn Db, sources: Sources<'db>) -> Slice {
+    assemble(db, schema(db, sources).entries(db))
+}
+
+/// Diagrams whose roots reach the same classes share this, and so share one `Model`.
+#[salsa::tracked]
+fn led_by<'db>(db: &'db dyn Db, leader: Entry<'db>) -> Slice {
+    assemble(db, reach(db, leader))
+}
+
+#[salsa::tracked]
+fn led_by_several<'db>(db: &'db dyn Db, sources: Sources<'db>, leaders: Vec<Entry<'db>>) -> Slice {
+    assemble(db, &mention_graph(db, sources).reach(&leaders))
+}
+
+fn assemble<'db>(db: &'db dyn Db, entries: &[Entry<'db>]) -> Slice {
     let mut has_errors = false;
-    let classes = selection.entries(db).iter().map(|&entry| {
+    let classes = entries.iter().map(|&entry| {
         let own = class_rules(db, entry);
         has_errors |= own.has_errors;
         (entry.class(db).clone(), own.rules.clone())
@@ -55,37 +67,61 @@ fn assemble<'db>(db: &'db dyn Db, selection: Selection<'db>) -> Slice {
     Slice { model: Arc::new(classes.collect()), has_errors }
 }
 
+/// The first declared of the classes that both reach this one and are reached by it.
 #[salsa::tracked(returns(copy))]
-fn closure<'db>(db: &'db dyn Db, sources: Sources<'db>, roots: Vec<ClassId>) -> Selection<'db> {
-    let graph = mention_graph(db, sources);
-    let mut is_reached = vec![false; graph.entries.len()];
-    let mut pending: Vec<_> =
-        roots.iter().filter_map(|root| graph.indices.get(root)).copied().collect();
-    while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[index], true) {
-            pending.extend(graph.edges[index].iter().filter(|&&next| !is_reached[next]));
-        }
-    }
-    let reached = graph.entries.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached);
-    Selection::new(db, reached.map(|(&entry, _)| entry).collect::<Vec<_>>())
+fn leader<'db>(db: &'db dyn Db, entry: Entry<'db>) -> Entry<'db> {
+    let graph = mention_graph(db, entry.sources(db));
+    graph.entries[graph.leaders[graph.indices[&entry]]]
+}
+
+#[salsa::tracked(returns(deref))]
+fn reach<'db>(db: &'db dyn Db, leader: Entry<'db>) -> Vec<Entry<'db>> {
+    mention_graph(db, leader.sources(db)).reach(&[leader])
 }
 
 #[derive(PartialEq, Eq, salsa::SalsaValue)]
 struct MentionGraph<'db> {
     entries: Vec<Entry<'db>>,
-    indices: FxHashMap<ClassId, usize>,
+    indices: FxHashMap<Entry<'db>, usize>,
     edges: Vec<Vec<usize>>,
+    leaders: Vec<usize>,
+}
+
+impl<'db> MentionGraph<'db> {
+    /// In the order of declaration.
+    fn reach(&self, roots: &[Entry<'db>]) -> Vec<Entry<'db>> {
+        let mut is_reached = vec![false; self.entries.len()];
+        let mut pending: Vec<_> = roots.iter().map(|root| self.indices[root]).collect();
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[index], true) {
+                pending.extend(self.edges[index].iter().filter(|&&next| !is_reached[next]));
+            }
+        }
+        self.entries
+            .iter()
+            .zip(is_reached)
+            .filter_map(|(&entry, is_in)| is_in.then_some(entry))
+            .collect()
+    }
 }
 
 /// One query, so that a closure has one dependency however many classes it holds.
 #[salsa::tracked]
 fn mention_graph<'db>(db: &'db dyn Db, sources: Sources<'db>) -> MentionGraph<'db> {
     let entries = schema(db, sources).entries(db).to_vec();
-    let indices: FxHashMap<_, _> =
-        entries.iter().enumerate().map(|(index, it)| (it.id(db), index)).collect();
-    let edges =
-        entries.iter().map(|&entry| mentions(db, entry).iter().map(|id| indices[id]).collect());
-    MentionGraph { edges: edges.collect(), entries, indices }
+    let by_id: FxHashMap<_, _> = entries.iter().map(|entry| entry.id(db)).zip(0..).collect();
+    let edges: Vec<Vec<usize>> = entries
+        .iter()
+        .map(|&entry| mentions(db, entry).iter().map(|id| by_id[id]).collect())
+        .collect();
+    let pairs =
+        edges.iter().zip(0..).flat_map(|(all, from)| all.iter().map(move |&to| (from, to as u32)));
+    let mut leaders: Vec<_> = (0..entries.len()).collect();
+    for group in petgraph::algo::kosaraju_scc(&DiGraph::<(), ()>::from_edges(pairs)) {
+        let first = group.iter().map(|node| node.index()).min().unwrap_or_default();
+        group.iter().for_each(|node| leaders[node.index()] = first);
+    }
+    MentionGraph { indices: entries.iter().copied().zip(0..).collect(), entries, edges, leaders }
 }
 
 #[salsa::tracked(returns(deref))]

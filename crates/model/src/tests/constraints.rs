@@ -189,5 +189,9 @@ fn a_slice_is_closed() {
         found.model.class_names(),
         ["A", "Parameter", "Counted", "Parent", "Child", "Neighbour"]
     );
+    let roots = ["Counted", "Apart", "Lost"].map(ClassId::named);
+    assert_eq!(slice(&db, file, &roots).model.class_names(), ["Counted", "Apart"]);
+    let inner = slice(&db, file, &["Counted", "Child"].map(ClassId::named));
+    assert!(std::sync::Arc::ptr_eq(&inner.model, &found.model));
     assert!(!found.has_errors && slice(&db, file, &[ClassId::named("Apart")]).has_errors);
 }

@@ -139,6 +139,26 @@ fn files_that_only_import_share_one_model() {
     assert!(Arc::ptr_eq(&model(&db, one), &model(&db, db.file(Path::new("two.puml")))));
 }
 
+#[test]
+fn edits_leave_nothing_behind() {
+    let (mut db, file) = project(TEXT);
+    let mut slots_after = |rounds: std::ops::Range<u32>| {
+        for round in rounds {
+            let text = TEXT
+                .replace("Rider", &format!("Rider{round}"))
+                .replace("floor >= 1", &format!("Lost{round}::x"));
+            db.set_text(Path::new("test.puml"), text);
+            file_diagnostics(&db, file);
+            for name in ["Account", "Lift"] {
+                slice(&db, file, &[ClassId::named(name)]);
+            }
+        }
+        let usage = <dyn salsa::Database>::memory_usage(&mut db);
+        usage.structs.iter().chain(usage.queries.values()).map(|it| it.count()).sum::<usize>()
+    };
+    assert_eq!(slots_after(0..20), slots_after(20..200));
+}
+
 fn all_results(db: &Database, file: SourceFile) -> String {
     let (model, account) = (model(db, file), ClassId::named("Account"));
     let per_diagram: Vec<_> =
@@ -149,8 +169,13 @@ fn all_results(db: &Database, file: SourceFile) -> String {
         symbol_location(db, file, Symbol::Class(account)),
     ];
     let places = places.map(|place| place.map(|place| place.range));
-    let results =
-        (file_diagnostics(db, file), slice(db, file, &[account]), per_diagram, objects, places);
+    let results = (
+        file_diagnostics(db, file),
+        [slice(db, file, &[account]), slice(db, file, &[account, ClassId::named("Lift")])],
+        per_diagram,
+        objects,
+        places,
+    );
     format!("{}{model:?}{results:?}", describe(&model))
 }
 
