@@ -12,6 +12,10 @@ pub(crate) struct Printed {
 
 pub(crate) fn class_diagram(specification: &Specification) -> Printed {
     let mut text = format!("@startuml {}\n", specification.name);
+    if specification.classes.is_empty() && specification.enums.is_empty() {
+        // PlantUML rejects an empty diagram.
+        text += &format!("package {} {{\n}}\n", specification.name);
+    }
     for (name, literals) in &specification.enums {
         text += &block(&format!("enum {name}"), literals);
     }

@@ -25,13 +25,16 @@ struct Reader<'a> {
     notes: Vec<Note>,
 }
 
-fn declaration(cursor: &mut Cursor) -> Result<(String, String), Note> {
+/// A name and its type.
+type Declaration = (String, String);
+
+fn declaration(cursor: &mut Cursor) -> Result<Declaration, Note> {
     let name = cursor.name()?;
     cursor.expect(":")?;
     Ok((name, cursor.type_name()?))
 }
 
-fn declarations_text(declarations: &[(String, String)]) -> String {
+fn declarations_text(declarations: &[Declaration]) -> String {
     declarations.iter().map(|(name, type_name)| format!("{name} : {type_name}")).join(", ")
 }
 
@@ -183,7 +186,7 @@ impl Reader<'_> {
     }
 
     /// The operation's name and parameters, and its signature as text.
-    fn signature(&mut self) -> Result<(String, Vec<(String, String)>, String), Note> {
+    fn signature(&mut self) -> Result<(String, Vec<Declaration>, String), Note> {
         let name = self.cursor.name()?;
         let parameters = self.cursor.bracketed(declaration)?;
         // A constructor may list what it passes to its parent's.
@@ -219,11 +222,7 @@ impl Reader<'_> {
     }
 
     /// Its parameters are the data type's attributes, and so its conditions are invariants.
-    fn constructor(
-        &mut self,
-        class: &mut Class,
-        parameters: Vec<(String, String)>,
-    ) -> Result<(), Note> {
+    fn constructor(&mut self, class: &mut Class, parameters: Vec<Declaration>) -> Result<(), Note> {
         self.specification
             .constructors
             .insert(class.name.clone(), parameters.iter().map(|it| it.0.clone()).collect());

@@ -131,6 +131,17 @@ object "Contract1 : Contract" as Contract1 {
 }
 
 #[test]
+fn qualifiers_carry_over_and_a_change_of_precedence_is_named() {
+    let model = "model M class Node end
+        association Tree between Node[0..1] role parent qualifier (key : String) Node[0..1] role child end
+        constraints context Node inv: (self->closure(n | n.parent))->excludes(child['a']) or true xor false";
+    let imported = import(model, &[]).unwrap();
+    assert_eq!(imported.errors, [""; 0]);
+    assert!(imported.text.contains(r#"Node [key : String] "0..1 parent" -- "0..1 child" Node"#));
+    assert!(matches!(&imported.notes[..], [note] if note.message.contains("`xor`")));
+}
+
+#[test]
 fn other_text_is_refused_with_its_line() {
     let refusal = |text| import(text, &[]).map(drop).map_err(|note| (note.line, note.message));
     assert_eq!(

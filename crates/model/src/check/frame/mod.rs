@@ -1,6 +1,7 @@
 //! The frame rule: what an operation changes, as a program compiled from its postconditions.
 
 mod order;
+mod shapes;
 mod step;
 mod terms;
 
@@ -8,7 +9,7 @@ use itertools::Itertools;
 
 use crate::ir::{Classes, Effect, Expr, Operation, Place};
 use crate::{Code, Diagnostic, Sink, TextRange};
-use step::{Change, Step};
+use step::{Cause, Change, Step};
 use terms::Reader;
 
 /// An operation's checked contract.
@@ -41,7 +42,7 @@ pub fn effects(promise: &Promise, classes: &dyn Classes, sink: &mut Sink) -> Vec
 }
 
 fn warn_of_loose_steps(steps: &[Step], promise: &Promise, classes: &dyn Classes, sink: &mut Sink) {
-    let is_loose = |step: &&Step| matches!(step.change, Change::Choose { is_loose: true });
+    let is_loose = |step: &&Step| matches!(step.change, Change::Choose(Cause::Inequality));
     if !steps.iter().any(|step| is_loose(&step)) {
         return;
     }

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::step::{Change, Scope, Step, key, key_read_by, object_of};
+use super::shapes::{key, key_read_by, object_of};
+use super::step::{Change, Scope, Step};
 use crate::ir::{ClassId, Classes, Effect, Expr, ExprKind, PropertyId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,7 +118,7 @@ fn effect(step: Step, classes: &dyn Classes) -> Option<Effect> {
     let core = match step.change {
         Change::Set(value) => Effect::Set(step.place?, value),
         Change::Add(value) => Effect::Add(step.place?, value),
-        Change::Choose { .. } => Effect::Choose(step.place?),
+        Change::Choose(_) => Effect::Choose(step.place?),
         Change::Create { class, name, steps, .. } => {
             Effect::Create { class, name, body: arrange(steps, classes) }
         }

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::shapes::{key, key_read_by, mentions, object_of, same_path, uses_local};
 use crate::Name;
-use crate::ir::{
-    Builtin, ClassId, Classes, Effect, Expr, ExprKind, Iteration, Place, PropertyId, Type,
-};
+use crate::ir::{Builtin, ClassId, Classes, Effect, Expr, ExprKind, Iteration, Place, Type};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Scope {
@@ -18,10 +17,7 @@ pub(super) enum Scope {
 pub(super) enum Change {
     Set(Expr),
     Add(Expr),
-    /// `is_loose` if only an inequality makes the place active.
-    Choose {
-        is_loose: bool,
-    },
+    Choose(Cause),
     /// `is_explicit` if `oclIsNew` calls for it, and not only `exists`.
     Create {
         class: ClassId,
@@ -29,6 +25,16 @@ pub(super) enum Change {
         steps: Vec<Step>,
         is_explicit: bool,
     },
+}
+
+/// Why a place is open.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cause {
+    /// An inequality, which may have been meant as a check.
+    Inequality,
+    /// A collection must gain or lose an old value, which adding a new object cannot bring about.
+    Membership,
+    Other,
 }
 
 pub(super) struct Step {
@@ -101,50 +107,9 @@ impl Scope {
     }
 }
 
-/// The property of a place; `None` stands for `result`.
-pub(super) fn key(place: &Place) -> Option<PropertyId> {
-    if let Place::Property { property, .. } = place { Some(*property) } else { None }
-}
-
-pub(super) fn object_of(place: &Place) -> Option<&Expr> {
-    if let Place::Property { object, .. } = place { object.as_ref() } else { None }
-}
-
-/// The place that an expression reads in the present state.
-pub(super) fn key_read_by(expr: &Expr) -> Option<Option<PropertyId>> {
-    match &expr.kind {
-        ExprKind::Property { property, at_pre: false, .. } => Some(Some(*property)),
-        ExprKind::Variable(variable) if variable.name == "result" => Some(None),
-        _ => None,
-    }
-}
-
-pub(super) fn mentions(expr: &Expr, wanted: impl Fn(&Expr) -> bool) -> bool {
-    let mut found = false;
-    expr.walk(&mut |part| found = found || wanted(part));
-    found
-}
-
-/// Whether two expressions name one object or property, `@pre` and the names of locals aside.
-pub(super) fn same_path(left: Option<&Expr>, right: Option<&Expr>) -> bool {
-    match (left.map(|it| &it.kind), right.map(|it| &it.kind)) {
-        (Some(ExprKind::Local(left)), Some(ExprKind::Local(right))) => left.slot == right.slot,
-        (
-            Some(ExprKind::Property { source: left, property, .. }),
-            Some(ExprKind::Property { source: right, property: other, .. }),
-        ) => property == other && same_path(left.as_deref(), right.as_deref()),
-        (left, right) => left == right,
-    }
-}
-
-pub(super) fn uses_local(place: &Place) -> bool {
-    object_of(place)
-        .is_some_and(|object| mentions(object, |part| matches!(part.kind, ExprKind::Local(_))))
-}
-
 impl Step {
     pub(super) fn is_choice(&self) -> bool {
-        matches!(self.change, Change::Choose { .. })
+        matches!(self.change, Change::Choose(_))
     }
 
     /// This step and those inside it.
@@ -227,8 +192,8 @@ impl Step {
         match self.change {
             Change::Create { is_explicit: true, .. } | Change::Set(_) | Change::Add(_) => 3,
             Change::Create { .. } => 2,
-            Change::Choose { is_loose: false } => 1,
-            Change::Choose { is_loose: true } => 0,
+            Change::Choose(Cause::Membership | Cause::Other) => 1,
+            Change::Choose(Cause::Inequality) => 0,
         }
     }
 }
@@ -247,6 +212,10 @@ pub(super) fn settle(steps: Vec<Step>) -> Vec<Step> {
             2 => {
                 firmer.all(|rival| !matches!(rival.change, Change::Set(_)) || step.yield_to(rival))
             }
+            _ if matches!(step.change, Change::Choose(Cause::Membership)) => firmer.all(|rival| {
+                matches!(rival.change, Change::Add(_) | Change::Create { .. })
+                    || step.yield_to(rival)
+            }),
             _ => firmer.all(|rival| step.yield_to(rival)),
         };
         if stays {

@@ -1,17 +1,17 @@
 //! Finds the terms of a postcondition, and what each makes active.
 
 use super::Promise;
-use super::step::{
-    Change, Scope, Step, key, key_read_by, mentions, object_of, same_path, settle, uses_local,
+use super::shapes::{
+    conjuncts, is_literal, is_read_earlier, key, key_read_by, mentions, object_of, same_path,
+    uses_local,
 };
+use super::step::{Cause, Change, Scope, Step, settle};
 use crate::Name;
 use crate::check::conforms;
 use crate::check::literals::nothing;
 use crate::ir::{
     Builtin, ClassId, Classes, Expr, ExprKind, Iteration, Place, Type, TypeOperation, Variable,
 };
-
-const OPEN: Change = Change::Choose { is_loose: false };
 
 /// Whether an item of `modifies:` names stored properties.
 pub(super) fn can_change(item: &Expr, classes: &dyn Classes) -> bool {
@@ -21,24 +21,6 @@ pub(super) fn can_change(item: &Expr, classes: &dyn Classes) -> bool {
             !classes.property(*property).is_derived && !classes.property(*property).is_read_only
         }
         _ => false,
-    }
-}
-
-fn is_literal(expr: &Expr) -> bool {
-    !mentions(expr, |part| {
-        !matches!(
-            part.kind,
-            ExprKind::Literal(_) | ExprKind::Collection(..) | ExprKind::Builtin(Builtin::Negate, _)
-        )
-    })
-}
-
-fn conjuncts<'a>(term: &'a Expr, found: &mut Vec<&'a Expr>) {
-    match &term.kind {
-        ExprKind::Builtin(Builtin::And, operands) => {
-            operands.iter().for_each(|operand| conjuncts(operand, found))
-        }
-        _ => found.push(term),
     }
 }
 
@@ -83,9 +65,9 @@ impl<'a> Reader<'a> {
             reader.clause = clause;
             reader.term(postcondition, true);
         }
-        promise.modifies.into_iter().flatten().for_each(|item| reader.activate(item, false));
+        promise.modifies.into_iter().flatten().for_each(|item| reader.activate(item, Cause::Other));
         if let Some(result) = reader.result() {
-            reader.push(result, OPEN);
+            reader.push(result, Change::Choose(Cause::Other));
         }
         reader.steps
     }
@@ -221,7 +203,7 @@ impl<'a> Reader<'a> {
                 _,
                 [left, right],
             ) => {
-                self.activate(if is_literal(left) { right } else { left }, true);
+                self.activate(if is_literal(left) { right } else { left }, Cause::Inequality);
             }
             (IsEmpty | IsUndefined, true, [source]) | (NotEmpty, false, [source]) => {
                 let single = if let ExprKind::Builtin(Builtin::OclAsSet, single) = &source.kind {
@@ -231,15 +213,18 @@ impl<'a> Reader<'a> {
                 };
                 self.equate(single, &nothing(&single.ty));
             }
-            (IsUndefined, false, [source]) => self.activate(source, true),
+            (IsUndefined, false, [source]) => self.activate(source, Cause::Inequality),
             (Builtin::Includes, true, [source, item])
                 if self.is_new(Some(item))
                     && let Some(place) = self.place(source) =>
             {
                 self.push(place, Change::Add(item.clone()));
             }
+            (Builtin::Includes | Builtin::Excludes, _, [source, _]) => {
+                self.activate(source, Cause::Membership)
+            }
             (IsNew, true, [source]) => self.create_in(source),
-            _ => self.activate(term, false),
+            _ => self.activate(term, Cause::Other),
         }
     }
 
@@ -251,7 +236,7 @@ impl<'a> Reader<'a> {
             || self.place(right).is_some_and(|place| self.is_listed(&place) == Some(true));
         if is_result(right) || right_is_active && self.place(left).is_none() {
             self.equate(right, left);
-            self.activate(left, false);
+            self.activate(left, Cause::Other);
         } else {
             self.equate(left, right);
         }
@@ -266,32 +251,32 @@ impl<'a> Reader<'a> {
             Some(place) if !is_circular && conforms(&value.ty, &target.ty, self.classes) => {
                 self.push(place, Change::Set(value.clone()));
             }
-            _ => self.activate(target, false),
+            _ => self.activate(target, Cause::Other),
         }
     }
 
     /// Leaves open the property that the expression is, or that its collection operations start from.
-    fn activate(&mut self, expr: &Expr, is_loose: bool) {
+    fn activate(&mut self, expr: &Expr, cause: Cause) {
         if let Some(place) = self.place(expr) {
-            let is_loose = is_loose && !self.is_new(object_of(&place));
-            return self.push(place, Change::Choose { is_loose });
+            let cause = if self.is_new(object_of(&place)) { Cause::Other } else { cause };
+            return self.push(place, Change::Choose(cause));
         }
         match &expr.kind {
             ExprKind::Iterate { iteration: Iteration::Collect, source, element, body }
                 if key_read_by(body).is_some() =>
             {
                 self.within(Scope::ForEach(element.clone(), (**source).clone()), |reader| {
-                    reader.activate(body, is_loose)
+                    reader.activate(body, cause)
                 });
             }
             ExprKind::Iterate { source, .. } | ExprKind::Fold { source, .. } => {
-                self.activate(source, is_loose)
+                self.activate(source, cause)
             }
             ExprKind::Builtin(builtin, operands)
                 if *builtin == Builtin::OclAsSet
                     || matches!(operands[0].ty, Type::Collection(..)) =>
             {
-                self.activate(&operands[0], is_loose);
+                self.activate(&operands[0], cause);
             }
             _ => {}
         }
@@ -300,7 +285,9 @@ impl<'a> Reader<'a> {
     /// A navigation that the term has both with and without `@pre` is active.
     fn activate_those_read_twice(&mut self, part: &Expr, term: &Expr) {
         match &part.kind {
-            ExprKind::Property { .. } if is_read_earlier(part, term) => self.activate(part, false),
+            ExprKind::Property { .. } if is_read_earlier(part, term) => {
+                self.activate(part, Cause::Other)
+            }
             ExprKind::Property { .. } | ExprKind::Fold { .. } => {}
             ExprKind::Iterate { source: first, element: name, body, .. }
             | ExprKind::Let { value: first, name, body } => {
@@ -353,7 +340,7 @@ impl<'a> Reader<'a> {
             .for_each(|(postcondition, _)| conjuncts(postcondition, &mut terms));
         let place = self.place(target).filter(|_| !target.binds_locals());
         let (Some(place), Some(class)) = (place, self.class_to_create(target, &terms)) else {
-            return self.activate(target, false);
+            return self.activate(target, Cause::Other);
         };
         let name = Name::new_static("created");
         let change = Change::Set(self.local(&name, &Type::Object(class)));
@@ -403,13 +390,4 @@ impl<'a> Reader<'a> {
         self.steps.push(Step { scopes: self.scopes.clone(), place, change, clause: self.clause });
         true
     }
-}
-
-/// Whether `read` is a property in the present state that the term also reads with `@pre`.
-fn is_read_earlier(read: &Expr, term: &Expr) -> bool {
-    matches!(read.kind, ExprKind::Property { at_pre: false, .. })
-        && mentions(term, |part| {
-            matches!(part.kind, ExprKind::Property { at_pre: true, .. })
-                && same_path(Some(part), Some(read))
-        })
 }

@@ -154,6 +154,10 @@ fn new_objects() {
         ACT,
         &[
             (
+                "entries->exists(seen) and entries->excludes(other.entries->any(seen))",
+                "entries?; new Entry [entries += e; e.seen := true]",
+            ),
+            (
                 "entries->exists(x | x.amount = n and limit = 1)",
                 "new Entry [entries += x; x.amount := n]",
             ),
