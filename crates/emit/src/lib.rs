@@ -3,3 +3,4 @@
 pub mod code;
 pub mod diagnostics;
 pub mod object_diagram;
+pub mod plan;

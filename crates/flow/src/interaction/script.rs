@@ -11,8 +11,7 @@ use crate::source::Source;
 
 pub(super) enum Step {
     Send(Send),
-    /// Ends the call that has this range.
-    Deactivate(TextRange),
+    Deactivate(Activation),
     Destroy(Who, TextRange),
     Fragment(FragmentKind, Vec<Operand>),
     Reference(Text, TextRange),
@@ -118,8 +117,9 @@ struct Reader<'a, 'c> {
 }
 
 #[derive(Clone, Copy)]
-struct Activation {
-    call: TextRange,
+pub(super) struct Activation {
+    /// The range of the message.
+    pub(super) call: TextRange,
     caller: Who,
     receiver: Who,
 }
@@ -195,7 +195,10 @@ impl Reader<'_, '_> {
     fn message(&mut self, message: &tree::Message, range: TextRange, steps: &mut Vec<Step>) {
         let (from, to) = (self.who(message.from.as_ref()), self.who(message.to.as_ref()));
         // A `deactivate` written just above the reply must not end the call without its result.
-        if message.is_reply && matches!(steps.last(), Some(Step::Deactivate(_))) {
+        let is_answered = |call: &Activation| (call.receiver, call.caller) == (from, to);
+        if message.is_reply
+            && matches!(steps.last(), Some(Step::Deactivate(call)) if is_answered(call))
+        {
             steps.pop();
         }
         let activates = message.activates || self.is_automatic && !message.is_reply;
@@ -219,6 +222,6 @@ impl Reader<'_, '_> {
     fn deactivate(&mut self, who: Option<Who>) -> Option<Step> {
         let index =
             self.activations.iter().rposition(|call| who.is_none_or(|who| call.receiver == who))?;
-        Some(Step::Deactivate(self.activations.remove(index).call))
+        Some(Step::Deactivate(self.activations.remove(index)))
     }
 }

@@ -11,11 +11,11 @@ use crate::words::one_line;
 impl Lowering<'_> {
     pub(super) fn steps(&mut self, mut cursors: Vec<Cursor>, steps: &[Step]) -> Vec<Cursor> {
         for step in steps {
-            if let Step::Deactivate(call) = step {
+            if let Step::Deactivate(activation) = step {
                 cursors
                     .iter_mut()
                     .filter(|cursor| !cursor.is_breaking)
-                    .for_each(|cursor| self.deactivate(cursor, *call));
+                    .for_each(|cursor| self.deactivate(cursor, activation.call));
             } else if let Some(cursor) =
                 self.wake(&mut cursors, step.first_send().map(|send| send.from))
             {

@@ -1,0 +1,32 @@
+//! One row for each step, for a spreadsheet or a test management tool.
+
+use super::Case;
+
+pub(super) fn text(cases: &[Case]) -> String {
+    let header = ["Diagram", "Test", "Covers", "Requirements", "Step", "Arrange", "Do", "Expect"]
+        .map(String::from);
+    let rows = cases.iter().flat_map(|case| {
+        case.rows.iter().zip(1..).map(|(row, number): (_, u32)| {
+            [
+                case.diagram.to_string(),
+                case.name.to_string(),
+                case.summary.clone(),
+                case.requirements.join(" "),
+                number.to_string(),
+                row.arrange.join("\n"),
+                row.act.clone().unwrap_or_default(),
+                row.expect.join("\n"),
+            ]
+        })
+    });
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in std::iter::once(header).chain(rows) {
+        writer.write_record(row.map(inert)).expect("rows are equally long, and memory takes them");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes the rest")).into_owned()
+}
+
+/// A spreadsheet runs a cell that starts like a formula.
+fn inert(cell: String) -> String {
+    if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}

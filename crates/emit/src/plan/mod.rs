@@ -1,0 +1,162 @@
+//! A suite as a plan that a person can carry out.
+
+mod csv;
+mod gherkin;
+mod markdown;
+
+use itertools::Itertools;
+use oclave_coverage::suite::Wording;
+use oclave_eval::run::{Note, Step};
+use oclave_flow::{EdgeIndex, Guard, Kind, Stimulus, Vag};
+use oclave_generate::{Report, TestCase};
+use oclave_model::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Gherkin,
+    Markdown,
+    Csv,
+}
+
+impl Format {
+    pub const ALL: [Self; 3] = [Self::Gherkin, Self::Markdown, Self::Csv];
+
+    pub fn name(self) -> &'static str {
+        ["gherkin", "markdown", "csv"][self as usize]
+    }
+
+    /// Not plain `md`, which could be the model's own file.
+    pub fn extension(self) -> &'static str {
+        ["feature", "plan.md", "plan.csv"][self as usize]
+    }
+}
+
+/// The passing tests of the model file with this name.
+pub fn text(report: &Report, format: Format, model_file: &str) -> String {
+    let cases: Vec<_> = report.tests.iter().filter(|test| test.passes()).map(Case::new).collect();
+    match format {
+        Format::Gherkin => gherkin::text(&cases, model_file),
+        Format::Markdown => markdown::text(&cases, model_file),
+        Format::Csv => csv::text(&cases),
+    }
+}
+
+/// Every text in it is one line.
+struct Case {
+    name: Name,
+    diagram: Name,
+    summary: String,
+    requirements: Vec<Name>,
+    rows: Vec<Row>,
+}
+
+#[derive(Default)]
+struct Row {
+    /// What the tester sees to before acting.
+    arrange: Vec<String>,
+    act: Option<String>,
+    expect: Vec<String>,
+}
+
+impl Case {
+    fn new(test: &TestCase) -> Self {
+        let (vag, trace) = (&*test.vag, &test.run.trace);
+        let mut rows = vec![Row {
+            arrange: Wording::new(&test.model, vag, trace, 0).given(),
+            ..Row::default()
+        }];
+        for (index, step) in trace.steps.iter().enumerate() {
+            add_step(&mut rows, vag, step, &Wording::new(&test.model, vag, trace, index));
+        }
+        rows.retain(|row| !row.arrange.is_empty() || row.act.is_some() || !row.expect.is_empty());
+        if rows.last().is_none_or(|last| last.expect.is_empty()) {
+            let ending = if trace.is_complete {
+                "nothing more happens"
+            } else {
+                "it waits for what comes next"
+            };
+            last_row(&mut rows).expect.push(ending.into());
+        }
+        let summary = test
+            .scenario
+            .split(" (")
+            .next()
+            .filter(|_| test.scenario.starts_with("a basis path"))
+            .unwrap_or(&test.scenario);
+        Self {
+            name: test.run.name.clone(),
+            diagram: vag.name.clone(),
+            summary: summary.into(),
+            requirements: test.requirements(),
+            rows,
+        }
+    }
+}
+
+fn last_row(rows: &mut Vec<Row>) -> &mut Row {
+    if rows.is_empty() {
+        rows.push(Row::default());
+    }
+    let last = rows.len() - 1;
+    &mut rows[last]
+}
+
+/// A condition is arranged before the step, unless it changes during it: then it stands where it is met.
+fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) {
+    let act = match step.stimulus.map(|edge| &vag.graph[edge].guard) {
+        Some(Guard::Stimulus(Stimulus::Words(words))) => Some(words.to_string()),
+        _ => wording.stimulus(),
+    };
+    if last_row(rows).act.is_some() || !last_row(rows).expect.is_empty() {
+        rows.push(Row::default());
+    }
+    let first = rows.len() - 1;
+    rows[first].act = act;
+    let answers = step.inputs.iter().filter_map(|value| wording.supplied(value));
+    rows[first]
+        .arrange
+        .extend(answers.map(|value| format!("the next external call returns {value}")));
+
+    let exits = step
+        .notes
+        .iter()
+        .filter_map(|note| if let Note::Assumed(exit) = note { Some(*exit) } else { None });
+    let visits = exits.map(|exit| vag.source(exit)).counts();
+    for note in &step.notes {
+        match note {
+            Note::Phrase(words) => last_row(rows).expect.push(words.to_string()),
+            Note::Assumed(exit) if visits[&vag.source(*exit)] == 1 && rows.len() - 1 == first => {
+                let words = condition(vag, *exit);
+                if !rows[first].arrange.contains(&words) {
+                    rows[first].arrange.push(words);
+                }
+            }
+            Note::Assumed(exit) => {
+                rows.push(Row { arrange: vec![condition(vag, *exit)], ..Row::default() })
+            }
+        }
+    }
+    let expect = &mut last_row(rows).expect;
+    if step.call.is_some() {
+        expect.extend(
+            wording.messages().into_iter().flatten().map(|call| format!("{call} is called")),
+        );
+        expect.extend(wording.outcome());
+    }
+    if vag.kind == Kind::StateMachine && !step.states.is_empty() {
+        expect.push(format!(
+            "the state is {}",
+            step.states.iter().map(|&state| &vag.element(state).label).format(" and ")
+        ));
+    }
+}
+
+fn condition(vag: &Vag, exit: EdgeIndex) -> String {
+    match (&vag.graph[exit].guard, vag.graph[exit].element) {
+        (_, Some(branch)) => vag.element(branch).label.to_string(),
+        (Guard::Assumed(it), None) => {
+            format!("{}{}", if it.sense { "" } else { "not: " }, it.words)
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,9 @@
+mod criteria;
+mod faults;
+mod feasibility;
+mod harness;
+mod interactions;
+mod numbering;
+mod reference;
+mod sketches;
+mod suites;
