@@ -3,7 +3,11 @@
 mod check;
 mod configurations;
 mod fmt;
+mod generate;
 mod harness;
 mod import;
+mod install;
+mod lenses;
+mod neovim;
 mod server;
 mod workers;

@@ -1,5 +1,9 @@
 //! Runs the real binary in a temporary project. The benchmarks use it too.
-#![allow(dead_code, reason = "each binary that includes this module uses a part of it")]
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "each binary that includes this module uses a part of it"
+)]
 
 mod editor;
 mod project;

@@ -2,5 +2,9 @@
 
 pub mod code;
 pub mod diagnostics;
+pub mod drawing;
+mod json;
 pub mod object_diagram;
 pub mod plan;
+
+pub use json::json;

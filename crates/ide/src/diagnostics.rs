@@ -1,16 +1,28 @@
 //! A file's diagnostics, by position, with ranges relative to the file.
 
-use oclave_model::{Db, Diagnostic, SourceFile, diagrams, place};
+use oclave_coverage::Criteria;
+use oclave_model::{Code, Db, Diagnostic, Location, SourceFile, Unit, diagrams, place};
 
 use crate::inquiry::{Verdicts, solver_diagnostics};
+use crate::lenses::with_lens_criteria;
+use crate::suites;
 
 /// Everything that is found on each keystroke.
 pub fn diagnostics(db: &dyn Db, file: SourceFile) -> Vec<Diagnostic> {
-    all_diagnostics(db, file, &Verdicts::new())
+    all_diagnostics(db, file, Criteria::default(), &Verdicts::new())
 }
 
-/// The same with the solver's, from verdicts that may be older than the text.
-pub fn all_diagnostics(db: &dyn Db, file: SourceFile, verdicts: &Verdicts) -> Vec<Diagnostic> {
+/// The same with the solver's, from verdicts that may be older than the text. The criteria change
+/// no result; passing the project's saves running a suite twice.
+pub fn all_diagnostics(
+    db: &dyn Db,
+    file: SourceFile,
+    criteria: Criteria,
+    verdicts: &Verdicts,
+) -> Vec<Diagnostic> {
+    if file.has_extension(db, "suite") {
+        return suites::diagnostics(db, file, with_lens_criteria(criteria));
+    }
     let mut found = oclave_model::file_diagnostics(db, file);
     found.extend_from_slice(oclave_eval::constraint_diagnostics(db, file));
     for &diagram in diagrams(db, file) {
@@ -21,4 +33,13 @@ pub fn all_diagnostics(db: &dyn Db, file: SourceFile, verdicts: &Verdicts) -> Ve
     found.sort_by_key(|diagnostic| diagnostic.range.start());
     found.dedup();
     found
+}
+
+/// Whether an `'@allow` for the code stands before a place in a file. It is known by ranges in a diagram's
+/// expanded text, so it is not found where the preprocessor changed that.
+pub(crate) fn is_allowed_at(db: &dyn Db, Location { file, range }: Location, code: Code) -> bool {
+    let holder = diagrams(db, file).iter().rfind(|it| it.offset(db) <= range.start());
+    holder.filter(|&&it| Unit::from(it).text(db) == &**it.source(db)).is_some_and(|&diagram| {
+        place(db, diagram, &Diagnostic::warning(code, range - diagram.offset(db), "")).is_none()
+    })
 }

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 use oclave_generate::Inconsistency;
 use oclave_model::ir::Rule;
-use oclave_model::{Code, Db, Diagnostic, Location, SourceFile, Unit};
-use oclave_model::{diagrams, place, rule_location, scope};
+use oclave_model::{Code, Db, Diagnostic, Location, SourceFile};
+use oclave_model::{rule_location, scope};
 use oclave_syntax::Lines;
+
+use crate::diagnostics::is_allowed_at;
 
 /// It stands on the last of the conflicting rules that `file` holds. If it holds none, the fault is
 /// another file's.
@@ -23,18 +25,8 @@ pub(crate) fn diagnostic(
     let mut rules = found.conflict.iter().filter_map(|&rule| quote_rule(db, file, rule)).unique();
     let message = format!("no {names} can exist under these rules: {}", rules.join("; "));
     let diagnostic = Diagnostic::warning(Code::InconsistentModel, range, message);
-    (!is_allowed(db, file, &diagnostic))
+    (!is_allowed_at(db, Location { file, range }, diagnostic.code))
         .then(|| diagnostic.with_help("Weaken or remove one of them."))
-}
-
-/// `'@allow` is known by ranges in a diagram's expanded text. They are the source's own unless the
-/// preprocessor changed it.
-fn is_allowed(db: &dyn Db, file: SourceFile, found: &Diagnostic) -> bool {
-    let holder = diagrams(db, file).iter().rfind(|it| it.offset(db) <= found.range.start());
-    holder.filter(|&&it| Unit::from(it).text(db) == &**it.source(db)).is_some_and(|&diagram| {
-        let within = Diagnostic { range: found.range - diagram.offset(db), ..found.clone() };
-        place(db, diagram, &within).is_none()
-    })
 }
 
 /// The line that states a rule, and where it is.

@@ -4,51 +4,96 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use oclave_generate::Inconsistency;
+use oclave_coverage::{Criteria, Status};
+use oclave_flow::{ElementId, ElementKind, lowered};
+use oclave_generate::{Fault, Inconsistency};
 use oclave_model::ir::Model;
-use oclave_model::{Db, Diagnostic, SourceFile};
+use oclave_model::{Db, Diagnostic, Diagram, Name, SourceFile, diagrams, place, rule_location};
 use oclave_solve::Solver;
 
+use crate::diagnostics::is_allowed_at;
 use crate::inconsistency;
+use crate::lenses::with_lens_criteria;
 
 /// A part of a file that the solver judges by itself.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum Topic {
     Classes,
+    Diagram(Name),
 }
 
 /// Equal inquiries get equal verdicts.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Inquiry {
     Consistency(Arc<Model>),
+    Behaviour(oclave_generate::Subject),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     inconsistencies: Vec<Inconsistency>,
+    /// Each with the kind and key of its element, by which a later graph knows it.
+    faults: Vec<(Fault, ElementKind, Name)>,
+    /// Why no test can meet an obligation, by its id.
+    pub(crate) obstacles: BTreeMap<Name, Status>,
 }
 
-pub type Verdicts = BTreeMap<Subject, Verdict>;
+pub type Verdicts = BTreeMap<Topic, Verdict>;
 
-/// Each subject of the file, with no inquiry while it has errors.
+/// Each topic of the file, with no inquiry while it has errors.
 pub fn inquiries(
     db: &dyn Db,
     file: SourceFile,
-) -> impl Iterator<Item = (Subject, Option<Inquiry>)> {
+    criteria: Criteria,
+) -> impl Iterator<Item = (Topic, Option<Inquiry>)> {
     let classes = oclave_model::is_typed(db, file).then(|| {
         let model = (!oclave_model::has_errors(db, file)).then(|| oclave_model::model(db, file));
-        (Subject::Classes, model.map(Inquiry::Consistency))
+        (Topic::Classes, model.map(Inquiry::Consistency))
     });
-    classes.into_iter()
+    let behaviours = diagrams(db, file).iter().map(move |&diagram| {
+        (Topic::Diagram(diagram.name(db).clone()), Inquiry::about(db, diagram, criteria))
+    });
+    classes.into_iter().chain(behaviours)
 }
 
 impl Inquiry {
+    pub fn about<'db>(db: &'db dyn Db, diagram: Diagram<'db>, criteria: Criteria) -> Option<Self> {
+        oclave_generate::Subject::new(db, diagram, with_lens_criteria(criteria))
+            .map(Inquiry::Behaviour)
+    }
+
+    /// All that an editor shows.
     pub fn run(&self, solver: &Solver) -> Verdict {
+        Verdict { obstacles: self.obstacles(solver).obstacles, ..self.faults(solver) }
+    }
+
+    /// Only what gives diagnostics.
+    pub fn faults(&self, solver: &Solver) -> Verdict {
+        let mut verdict = Verdict::default();
         match self {
             Inquiry::Consistency(model) => {
-                Verdict { inconsistencies: oclave_generate::inconsistencies(model, solver) }
+                verdict.inconsistencies = oclave_generate::inconsistencies(model, solver)
+            }
+            Inquiry::Behaviour(subject) => {
+                for fault in subject.faults(solver) {
+                    let element = subject.vag().element(fault.element);
+                    verdict.faults.push((fault, element.kind, element.key.clone()));
+                }
             }
         }
+        verdict
+    }
+
+    /// Only what tells an uncovered obligation from one that no test can meet.
+    pub fn obstacles(&self, solver: &Solver) -> Verdict {
+        let Inquiry::Behaviour(subject) = self else { return Verdict::default() };
+        let ids = subject.measured.obligations.iter().map(|obligation| obligation.id.clone());
+        let is_obstacle = |status: &Status| {
+            !matches!(status, Status::Covered | Status::Uncovered | Status::Justified(_))
+        };
+        let obstacles =
+            ids.zip(subject.assess(solver)).filter(|(_, status)| is_obstacle(status)).collect();
+        Verdict { obstacles, ..Verdict::default() }
     }
 }
 
@@ -57,6 +102,35 @@ pub(crate) fn solver_diagnostics(
     file: SourceFile,
     verdicts: &Verdicts,
 ) -> Vec<Diagnostic> {
-    let inconsistencies = verdicts.values().flat_map(|verdict| &verdict.inconsistencies);
-    inconsistencies.filter_map(|found| inconsistency::diagnostic(db, file, found)).collect()
+    let inconsistencies =
+        verdicts.get(&Topic::Classes).into_iter().flat_map(|it| &it.inconsistencies);
+    let mut found: Vec<_> =
+        inconsistencies.filter_map(|it| inconsistency::diagnostic(db, file, it)).collect();
+    if verdicts.values().any(|verdict| !verdict.faults.is_empty()) {
+        for &diagram in diagrams(db, file) {
+            let verdict = verdicts.get(&Topic::Diagram(diagram.name(db).clone()));
+            let faults = verdict.into_iter().flat_map(|verdict| &verdict.faults);
+            found.extend(faults.filter_map(|fault| fault_diagnostic(db, diagram, fault)));
+        }
+    }
+    found
+}
+
+fn fault_diagnostic<'db>(
+    db: &'db dyn Db,
+    diagram: Diagram<'db>,
+    (fault, kind, key): &(Fault, ElementKind, Name),
+) -> Option<Diagnostic> {
+    let lowered = lowered(db, diagram)?;
+    let find = |accepts: &dyn Fn(ElementId, &Name) -> bool| {
+        lowered.vag.elements_of(*kind).find(|(id, element)| accepts(*id, &element.key))
+    };
+    // An element whose own words are being edited has a new key, but keeps its place.
+    let (element, _) = find(&|_, own| own == key).or_else(|| find(&|id, _| id == fault.element))?;
+    let rule = fault.rule.and_then(|rule| rule_location(db, diagram.file(db), rule));
+    if rule.is_some_and(|rule| is_allowed_at(db, rule, fault.code)) {
+        return None;
+    }
+    let found = Diagnostic::warning(fault.code, lowered.range(element), &fault.message);
+    place(db, diagram, &found.with_help(fault.help))
 }

@@ -1,14 +1,26 @@
 //! What the editor and the command line show, in plain types.
 
 mod diagnostics;
+mod emission;
 mod format;
+mod generation;
+mod graph;
 mod inconsistency;
 mod inquiry;
+mod lenses;
+mod suites;
+mod summary;
 
 pub use diagnostics::{all_diagnostics, diagnostics};
+pub use emission::{EmitOptions, Reader, target_names};
 pub use format::{format_edits, formatted, replacement};
+pub use generation::{Declined, Generation, NewFile, task};
+pub use graph::{behaviours, vag_drawing};
 pub use inconsistency::quote_rule;
-pub use inquiry::{Inquiry, Subject, Verdict, Verdicts, inquiries};
+pub use inquiry::{Inquiry, Topic, Verdict, Verdicts, inquiries};
+pub use lenses::{Lens, LensAction, lenses};
+pub use suites::model_file;
+pub use summary::{share, standing_in_words, summary};
 
 /// Starts a thread whose stack holds the deepest model that the parsers accept.
 pub fn spawn<T: Send + 'static>(

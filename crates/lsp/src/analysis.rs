@@ -32,15 +32,13 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    pub(crate) fn start(client: Client) -> Self {
+    pub(crate) fn start(client: Client, solver: Solver) -> Self {
         let (jobs, queue) = mpsc::channel();
         let (outbox, notices) = async_mpsc::unbounded_channel();
         tokio::spawn(deliver(notices, client));
-        let (analysis, solver) = (Self { jobs }, Solver::with_workers());
-        let background = background::start(solver.clone(), analysis.clone());
-        oclave_ide::spawn("analysis", move || {
-            work(State::new(outbox, solver), &queue, &background)
-        });
+        let analysis = Self { jobs };
+        let background = background::start(solver, analysis.clone());
+        oclave_ide::spawn("analysis", move || work(State::new(outbox), &queue, &background));
         analysis
     }
 

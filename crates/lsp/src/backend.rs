@@ -3,23 +3,31 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use oclave_solve::Solver;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, LanguageServer};
 
 use crate::analysis::Analysis;
 use crate::state::State;
-use crate::{capabilities, requests};
+use crate::{capabilities, commands, requests};
 
 pub(crate) struct Backend {
     pub(crate) client: Client,
     pub(crate) analysis: Analysis,
+    pub(crate) solver: Solver,
     is_shut_down: Arc<AtomicBool>,
 }
 
 impl Backend {
     pub(crate) fn new(client: Client, is_shut_down: Arc<AtomicBool>) -> Self {
-        Self { analysis: Analysis::start(client.clone()), client, is_shut_down }
+        let solver = Solver::with_workers();
+        Self {
+            analysis: Analysis::start(client.clone(), solver.clone()),
+            client,
+            solver,
+            is_shut_down,
+        }
     }
 
     fn answer<P: Send + 'static, T: Send + 'static>(
@@ -80,6 +88,14 @@ impl LanguageServer for Backend {
         parameters: CodeActionParams,
     ) -> Result<Option<CodeActionResponse>> {
         self.answer(requests::code_actions, parameters).await
+    }
+
+    async fn code_lens(&self, parameters: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.answer(requests::code_lenses, parameters).await
+    }
+
+    async fn execute_command(&self, parameters: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        commands::execute(self, parameters).await.map(Some)
     }
 
     async fn formatting(

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use oclave_ide::{Inquiry, Subject, Verdicts};
+use oclave_ide::{Inquiry, Topic, Verdicts};
 use oclave_solve::{Cancellation, Solver};
 
 use crate::analysis::{Analysis, surviving};
 
 pub(crate) struct Job {
     path: PathBuf,
-    subject: Subject,
+    topic: Topic,
     inquiry: Inquiry,
     cancellation: Cancellation,
 }
@@ -30,26 +30,26 @@ impl Drop for Interest {
 /// What has been asked about one open file, and the last answers, which stay until the next arrive.
 #[derive(Default)]
 pub(crate) struct Inquiries {
-    asked: BTreeMap<Subject, (Inquiry, Interest)>,
+    asked: BTreeMap<Topic, (Inquiry, Interest)>,
     pub(crate) verdicts: Verdicts,
 }
 
 impl Inquiries {
-    /// The job to run, unless this is what was last asked about the subject.
-    pub(crate) fn renew(&mut self, path: &Path, subject: Subject, inquiry: Inquiry) -> Option<Job> {
-        if self.asked.get(&subject).is_some_and(|(asked, _)| *asked == inquiry) {
+    /// The job to run, unless this is what was last asked about the topic.
+    pub(crate) fn renew(&mut self, path: &Path, topic: Topic, inquiry: Inquiry) -> Option<Job> {
+        if self.asked.get(&topic).is_some_and(|(asked, _)| *asked == inquiry) {
             return None;
         }
         let interest = Interest::default();
         let cancellation = interest.0.clone();
-        self.asked.insert(subject.clone(), (inquiry.clone(), interest));
-        Some(Job { path: path.into(), subject, inquiry, cancellation })
+        self.asked.insert(topic.clone(), (inquiry.clone(), interest));
+        Some(Job { path: path.into(), topic, inquiry, cancellation })
     }
 
-    /// Forgets the subjects that are gone.
-    pub(crate) fn retain(&mut self, exists: impl Fn(&Subject) -> bool) {
-        self.asked.retain(|subject, _| exists(subject));
-        self.verdicts.retain(|subject, _| exists(subject));
+    /// Forgets the topics that are gone.
+    pub(crate) fn retain(&mut self, exists: impl Fn(&Topic) -> bool) {
+        self.asked.retain(|topic, _| exists(topic));
+        self.verdicts.retain(|topic, _| exists(topic));
     }
 }
 
@@ -76,7 +76,7 @@ fn run(job: Job, solver: &Solver, analysis: &Analysis) {
     analysis.tell(move |state| {
         // A cancelled search answers "unknown", which must not replace a real verdict.
         if !job.cancellation.is_cancelled() {
-            state.accept(&job.path, job.subject, verdict);
+            state.accept(&job.path, job.topic, verdict);
         }
     });
 }

@@ -1,5 +1,6 @@
 //! What the server offers, and what it asks of the editor.
 
+use oclave_coverage::Criterion;
 use oclave_project::{EXTENSIONS, SETTINGS_FILE};
 use serde_json::json;
 use tower_lsp_server::ls_types::*;
@@ -11,10 +12,19 @@ pub(crate) fn offered() -> InitializeResult {
         save: Some(true.into()),
         ..Default::default()
     };
+    let criteria: Vec<_> = Criterion::ALL.iter().map(|criterion| criterion.name()).collect();
     let capabilities = ServerCapabilities {
         position_encoding: Some(PositionEncodingKind::UTF16),
         text_document_sync: Some(synchronisation.into()),
         code_action_provider: Some(true.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: crate::commands::NAMES.map(String::from).into(),
+            ..Default::default()
+        }),
+        experimental: Some(
+            json!({ "oclave": { "criteria": criteria, "emit": oclave_ide::target_names() } }),
+        ),
         document_formatting_provider: Some(OneOf::Left(true)),
         ..Default::default()
     };

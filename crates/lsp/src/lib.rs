@@ -7,6 +7,7 @@ mod analysis;
 mod backend;
 mod background;
 mod capabilities;
+mod commands;
 mod diagnostics;
 mod document;
 mod requests;

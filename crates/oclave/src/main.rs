@@ -3,6 +3,8 @@
 mod commands;
 mod outcome;
 mod output;
+mod parallel;
+mod selection;
 mod workspace;
 
 use std::process::ExitCode;

@@ -3,6 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
+use oclave_ide::Declined;
 use oclave_project::FileError;
 
 pub(crate) const EXIT_STATUSES: &str = "\
@@ -23,6 +24,15 @@ pub(crate) enum Failure {
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
         Failure::Call(format!("{}: {}", crate::output::shown(&error.path), error.reason))
+    }
+}
+
+impl From<Declined> for Failure {
+    fn from(declined: Declined) -> Self {
+        match declined {
+            Declined::Errors(message) => Failure::Model(message),
+            Declined::Request(message) => Failure::Call(message),
+        }
     }
 }
 

@@ -95,8 +95,14 @@ pub(crate) fn faulty_expression(text: &str, diagnostics: Vec<Diagnostic>) -> Fai
     stopped_by(&[Checked { path: "--expr".into(), text, diagnostics }])
 }
 
+/// For diagnostics that are not a command's result.
+pub(crate) fn show(files: &[Checked]) {
+    let text = diagnostics::text(files, output::is_coloured(&std::io::stderr()));
+    text.strip_suffix('\n').into_iter().for_each(output::say);
+}
+
 fn stopped_by(files: &[Checked]) -> Failure {
-    output::say(diagnostics::text(files, output::is_coloured(&std::io::stderr())).trim_end());
+    show(files);
     let count = files.iter().map(|file| file.diagnostics.len()).sum();
     Failure::Model(format!("stopped by {}; no file was changed", counted(count, "error")))
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use oclave_model::{Database, normalize};
 
-pub use settings::{Emit, Settings};
+pub use settings::Settings;
 pub use text::{read, write};
 pub use walk::{EXTENSIONS, model_files};
 

@@ -3,8 +3,10 @@
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use oclave_coverage::Criteria;
+use oclave_ide::EmitOptions;
 use oclave_model::normalize;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::{FileError, SETTINGS_FILE};
 
@@ -13,28 +15,24 @@ use crate::{FileError, SETTINGS_FILE};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub include_paths: Vec<PathBuf>,
-    /// Empty for oclave's own defaults.
-    pub criteria: Vec<String>,
+    #[serde(deserialize_with = "criteria")]
+    pub criteria: Criteria,
     /// The number that stands for `*` in a multiplicity.
     pub many: NonZeroU32,
-    pub emit: Emit,
+    pub emit: EmitOptions,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Emit {
-    pub target: Option<String>,
-    pub out: Option<PathBuf>,
-    pub module: Option<String>,
+fn criteria<'de, D: Deserializer<'de>>(input: D) -> Result<Criteria, D::Error> {
+    Vec::<String>::deserialize(input)?.join(",").parse().map_err(serde::de::Error::custom)
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             include_paths: Vec::new(),
-            criteria: Vec::new(),
+            criteria: Criteria::default(),
             many: const { NonZeroU32::new(oclave_model::Settings::DEFAULT_MANY).unwrap() },
-            emit: Emit::default(),
+            emit: EmitOptions::default(),
         }
     }
 }
@@ -47,7 +45,12 @@ impl Settings {
         }
         let mut settings: Self = toml::from_str(&crate::read(&path)?)
             .map_err(|error| FileError::new(&path, error.to_string().trim_end()))?;
-        for folder in settings.include_paths.iter_mut().chain(&mut settings.emit.out) {
+        for folder in settings
+            .include_paths
+            .iter_mut()
+            .chain(&mut settings.emit.out)
+            .chain(&mut settings.emit.templates)
+        {
             *folder = normalize(&root.join(&folder));
         }
         Ok(settings)

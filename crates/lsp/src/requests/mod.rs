@@ -2,7 +2,9 @@
 //! protocol's types.
 
 mod code_actions;
+mod code_lenses;
 mod formatting;
 
 pub(crate) use code_actions::code_actions;
+pub(crate) use code_lenses::code_lenses;
 pub(crate) use formatting::formatting;

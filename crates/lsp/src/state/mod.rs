@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use oclave_model::{Database, normalize};
 use oclave_project::{Project, Settings, root_of};
-use oclave_solve::Solver;
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp_server::jsonrpc::Result;
 use tower_lsp_server::ls_types::{
@@ -21,7 +20,6 @@ use publish::Due;
 
 pub(crate) struct State {
     pub(crate) capabilities: ClientCapabilities,
-    pub(crate) solver: Solver,
     /// By root.
     projects: BTreeMap<PathBuf, Project>,
     documents: BTreeMap<PathBuf, Document>,
@@ -53,9 +51,8 @@ pub(crate) fn path_of(uri: &Uri) -> PathBuf {
 }
 
 impl State {
-    pub(crate) fn new(outbox: UnboundedSender<Notice>, solver: Solver) -> Self {
+    pub(crate) fn new(outbox: UnboundedSender<Notice>) -> Self {
         Self {
-            solver,
             capabilities: ClientCapabilities::default(),
             projects: BTreeMap::new(),
             documents: BTreeMap::new(),
@@ -68,6 +65,10 @@ impl State {
         let document = self.documents.get(&path_of(uri));
         let document = document.ok_or_else(|| refusal(format!("{} is not open", uri.as_str())))?;
         Ok(View::new(document, &self.projects))
+    }
+
+    pub(crate) fn document(&self, path: &Path) -> Option<&Document> {
+        self.documents.get(path)
     }
 
     pub(crate) fn send(&self, notice: Notice) {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::Path;
 
-use oclave_ide::{Subject, Verdict};
+use oclave_ide::{Topic, Verdict};
 use oclave_model::Diagnostic;
+use oclave_project::Project;
 use tower_lsp_server::ls_types::PublishDiagnosticsParams;
 
 use super::{State, View};
@@ -27,7 +28,13 @@ impl Due {
 
 impl View<'_> {
     pub(crate) fn diagnostics(self) -> Vec<Diagnostic> {
-        oclave_ide::all_diagnostics(self.db, self.document.file, &self.document.inquiries.verdicts)
+        let Self { db, document, settings } = self;
+        oclave_ide::all_diagnostics(
+            db,
+            document.file,
+            settings.criteria,
+            &document.inquiries.verdicts,
+        )
     }
 }
 
@@ -71,24 +78,23 @@ impl State {
     /// Whether it came to the end.
     fn inquire(&mut self, jobs: &mut Vec<Job>, mut is_interrupted: impl FnMut() -> bool) -> bool {
         for (path, document) in &mut self.documents {
-            let mut subjects = BTreeSet::new();
-            for (subject, inquiry) in
-                oclave_ide::inquiries(&self.projects[&document.root].db, document.file)
-            {
-                subjects.insert(subject.clone());
-                jobs.extend(inquiry.and_then(|it| document.inquiries.renew(path, subject, it)));
+            let Project { db, settings } = &self.projects[&document.root];
+            let mut topics = BTreeSet::new();
+            for (topic, inquiry) in oclave_ide::inquiries(db, document.file, settings.criteria) {
+                topics.insert(topic.clone());
+                jobs.extend(inquiry.and_then(|it| document.inquiries.renew(path, topic, it)));
                 if is_interrupted() {
                     return false;
                 }
             }
-            document.inquiries.retain(|subject| subjects.contains(subject));
+            document.inquiries.retain(|topic| topics.contains(topic));
         }
         true
     }
 
-    pub(crate) fn accept(&mut self, path: &Path, subject: Subject, verdict: Verdict) {
+    pub(crate) fn accept(&mut self, path: &Path, topic: Topic, verdict: Verdict) {
         let Some(document) = self.documents.get_mut(path) else { return };
-        let known = document.inquiries.verdicts.entry(subject).or_default();
+        let known = document.inquiries.verdicts.entry(topic).or_default();
         if *known != verdict {
             *known = verdict;
             (self.due.diagnostics, self.due.lenses) = (true, true);

@@ -1,15 +1,17 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::PathBuf;
 
+use oclave_coverage::suite::suite_file;
 use oclave_emit::diagnostics::{self, Checked};
-use oclave_ide::{Verdicts, counted};
-use oclave_model::{Severity, visible_files};
+use oclave_ide::{Verdicts, all_diagnostics, counted};
+use oclave_model::{Severity, is_typed, visible_files};
 use oclave_project::Project;
 use oclave_solve::Solver;
 
 use crate::outcome::{Failure, Outcome};
 use crate::output::{self, Format};
+use crate::parallel;
 use crate::workspace::{Workspace, checked, errors_in};
 
 /// Report errors and design faults
@@ -42,28 +44,26 @@ impl Check {
         self.conclude(&files)
     }
 
-    /// The named files in full, and then the errors of the files that they only import.
+    /// The named files in full, each followed by its suite and the errors of what it imports.
     fn diagnose<'a>(&self, workspace: &'a Workspace) -> Vec<Checked<'a>> {
-        let solver = Solver::with_workers();
+        let mut verdicts = if self.no_solver { HashMap::new() } else { solve(workspace) };
         let mut seen: HashSet<_> =
             workspace.files().map(|(project, file)| file.path(&project.db)).collect();
-        let (mut named, mut imported) = (Vec::new(), Vec::new());
-        for (Project { db, .. }, file) in workspace.files() {
-            let mut verdicts = Verdicts::new();
-            if !self.no_solver {
-                let inquiries: Vec<_> = oclave_ide::inquiries(db, file).collect();
-                verdicts.extend(
-                    inquiries
-                        .into_iter()
-                        .filter_map(|(subject, inquiry)| Some((subject, inquiry?.run(&solver)))),
-                );
-            }
-            named.push(checked(db, file, oclave_ide::all_diagnostics(db, file, &verdicts)));
-            let others = visible_files(db, file).iter().filter(|other| seen.insert(other.path(db)));
-            imported
-                .extend(others.filter_map(|&other| errors_in(db, other, oclave_ide::diagnostics)));
+        let mut files = Vec::new();
+        for (index, (Project { db, settings }, file)) in workspace.files().enumerate() {
+            let verdicts = verdicts.remove(&index).unwrap_or_default();
+            let all =
+                |file| checked(db, file, all_diagnostics(db, file, settings.criteria, &verdicts));
+            files.push(all(file));
+            let suite = Some(suite_file(db, file)).filter(|suite| !suite.text(db).is_empty());
+            files.extend(suite.filter(|suite| seen.insert(suite.path(db))).map(all));
+            let imported =
+                visible_files(db, file).iter().filter(|other| seen.insert(other.path(db)));
+            files.extend(
+                imported.filter_map(|&other| errors_in(db, other, oclave_ide::diagnostics)),
+            );
         }
-        named.into_iter().chain(imported).collect()
+        files
     }
 
     fn conclude(&self, files: &[Checked]) -> Outcome {
@@ -82,4 +82,24 @@ impl Check {
         output::say(summary);
         Ok(())
     }
+}
+
+/// By the position of each file.
+fn solve(workspace: &Workspace) -> HashMap<usize, Verdicts> {
+    let mut work = Vec::new();
+    for (index, (Project { db, settings }, file)) in workspace.files().enumerate() {
+        if is_typed(db, file) {
+            let inquiries = oclave_ide::inquiries(db, file, settings.criteria);
+            work.extend(inquiries.filter_map(|(topic, inquiry)| Some((index, topic, inquiry?))));
+        }
+    }
+    let solver = Solver::with_workers();
+    let answers = parallel::map(work, move |(index, topic, inquiry)| {
+        (*index, topic.clone(), inquiry.faults(&solver))
+    });
+    let mut verdicts = HashMap::<_, Verdicts>::new();
+    for (index, topic, verdict) in answers {
+        verdicts.entry(index).or_default().insert(topic, verdict);
+    }
+    verdicts
 }

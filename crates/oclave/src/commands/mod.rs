@@ -1,16 +1,24 @@
 //! One file for each command.
 
 mod check;
+mod coverage;
 mod eval;
 mod find;
 mod fmt;
+mod generate;
+mod graph;
 mod import;
+mod run;
 
 use crate::outcome::{Failure, Outcome};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Check(check::Check),
+    Generate(generate::Generate),
+    Coverage(coverage::Coverage),
+    Run(run::Run),
+    Graph(graph::Graph),
     Eval(eval::Eval),
     Find(find::Find),
     Fmt(fmt::Fmt),
@@ -30,6 +38,10 @@ impl Command {
     pub(crate) fn run(self) -> Outcome {
         match self {
             Command::Check(command) => command.run(),
+            Command::Generate(command) => command.run(),
+            Command::Coverage(command) => command.run(),
+            Command::Run(command) => command.run(),
+            Command::Graph(command) => command.run(),
             Command::Eval(command) => command.run(),
             Command::Find(command) => command.run(),
             Command::Fmt(command) => command.run(),
