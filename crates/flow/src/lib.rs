@@ -3,6 +3,7 @@
 mod actions;
 mod activity;
 mod builder;
+mod contract;
 mod control;
 mod guards;
 mod interaction;
@@ -15,6 +16,7 @@ mod unroll;
 mod vag;
 mod words;
 
+pub use contract::single_call;
 pub use control::Control;
 pub use guards::are_complementary;
 pub use interaction::Handover;

@@ -171,6 +171,8 @@ pub enum Blame {
     MissingLink,
     MissingFlow,
     OverlappingGuards,
+    /// An operation does not do what the one that it overrides promises.
+    Substitution,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

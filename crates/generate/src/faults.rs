@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use oclave_coverage::Goal;
 use oclave_eval::run::{Cause, Failure, Player, Trace};
-use oclave_flow::{ElementId, ElementKind, Unrolled, unroll};
+use oclave_flow::{Action, ElementId, ElementKind, Unrolled, unroll};
 use oclave_model::Code;
-use oclave_model::ir::Rule;
+use oclave_model::ir::{ClassId, Classes, Rule};
 use oclave_solve::{
     Encoder, Fact, Outcome, Posed, Question, Runs, Solver, Verdict, Witness, script_of, search,
 };
@@ -103,6 +103,19 @@ impl Subject {
         verdicts().filter_map(dead).collect()
     }
 
+    /// Whether the message calls an operation whose contract `class` only inherits.
+    fn breaks_by_inheritance(&self, class: ClassId, message: ElementId) -> bool {
+        let nodes = self.vag().graph.node_weights().filter(|node| node.element == Some(message));
+        nodes.flat_map(|node| node.actions()).any(|action| {
+            let Action::Call(call) = action else { return false };
+            let contract = self
+                .model
+                .contract(class, call.operation)
+                .filter(|_| self.model.is_subclass(class, call.operation.class));
+            contract.is_some_and(|(owner, _)| owner.class != class)
+        })
+    }
+
     fn fault(&self, failure: &Failure, trace: Trace) -> Fault {
         let (code, help) = match failure.cause {
             Cause::MissingLink => {
@@ -124,6 +137,18 @@ impl Subject {
             }
             Cause::Overflow | Cause::Broken(Rule::Range(_)) => {
                 (Code::Overflow, "Guard the change, or use a wider type.")
+            }
+            Cause::Substitution => (
+                Code::NotSubstitutable,
+                "Accept at least what the superclass accepts, and promise at least what it promises.",
+            ),
+            Cause::Broken(Rule::Invariant(class, _))
+                if self.breaks_by_inheritance(class, failure.element) =>
+            {
+                (
+                    Code::NotSubstitutable,
+                    "Give the subclass a contract that keeps its invariant, or do not inherit the operation.",
+                )
             }
             Cause::Broken(_) => (
                 Code::InvariantBroken,

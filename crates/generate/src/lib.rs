@@ -1,5 +1,6 @@
 //! Obligations to few tests, and the search for design faults.
 
+mod contracts;
 mod counterexample;
 mod explore;
 mod faults;
@@ -11,6 +12,7 @@ mod subject;
 mod task;
 mod words;
 
+pub use contracts::Contracted;
 pub use faults::Fault;
 pub use find::{Found, find};
 pub use inconsistent::{Inconsistency, inconsistencies};

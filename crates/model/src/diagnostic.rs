@@ -18,6 +18,11 @@ macro_rules! codes {
         impl Code {
             pub const ALL: &[Code] = &[$(Code::$variant,)*];
 
+            /// Markdown: what it means, how to mend it, and an example that raises it.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$variant => include_str!(concat!("explanations/", $name, ".md")),)* }
+            }
+
             pub fn name(self) -> &'static str {
                 match self { $(Code::$variant => $name,)* }
             }

@@ -21,6 +21,7 @@ pub enum Cause {
     /// No branch applies, or no result is given.
     MissingFlow,
     OverlappingGuards,
+    Substitution,
     /// A guard, an argument or a result is `invalid`, or null where it may not be.
     Undefined,
     Precondition(Rule),
@@ -57,6 +58,7 @@ impl From<Blame> for Cause {
             Blame::Test => Cause::Test(None),
             Blame::MissingLink => Cause::MissingLink,
             Blame::MissingFlow => Cause::MissingFlow,
+            Blame::Substitution => Cause::Substitution,
             Blame::OverlappingGuards => Cause::OverlappingGuards,
         }
     }

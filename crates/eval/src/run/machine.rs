@@ -214,6 +214,7 @@ impl<'a> Machine<'a> {
             Blame::MissingLink => {
                 format!("there is no `{}` to send to", words.split(' ').next().unwrap_or_default())
             }
+            Blame::Substitution => words.to_string(),
             Blame::MissingFlow => "no branch applies".to_owned(),
             Blame::OverlappingGuards => words.replace("do not both hold", "both hold"),
         };
