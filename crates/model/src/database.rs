@@ -13,9 +13,6 @@ pub trait Db: salsa::Database {
     fn file(&self, path: &Path) -> SourceFile;
 
     fn settings(&self) -> Settings;
-
-    /// Another handle to the same database, for another thread.
-    fn fork(&self) -> Database;
 }
 
 /// Reads the files of one project. This crate never touches the disk.
@@ -192,10 +189,6 @@ impl Db for Database {
 
     fn settings(&self) -> Settings {
         Settings::get(self)
-    }
-
-    fn fork(&self) -> Database {
-        self.clone()
     }
 }
 

@@ -337,7 +337,7 @@ impl<'a> StructureBuilder<'a> {
                 1,
                 if is_drawing { Shape::Fixed } else { Shape::Line },
             );
-            match member::literals(line).filter(|_| kind == EntityKind::Enum) {
+            match (kind == EntityKind::Enum).then(|| member::literals(line)).flatten() {
                 Some(literals) => members
                     .extend(literals.filter_map(|literal| member::read(reader.source, literal))),
                 None => members.extend(member::read(reader.source, line)),
