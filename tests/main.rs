@@ -2,6 +2,7 @@
 
 mod check;
 mod configurations;
+mod emitted;
 mod fmt;
 mod generate;
 mod harness;
