@@ -88,3 +88,26 @@ fn deep_nesting_is_refused() {
         assert!(errors.len() == 1 && errors[0].message.contains("more than 64 deep"), "{errors:?}");
     }
 }
+
+#[test]
+fn whole_models_parse_as_they_are_typed() {
+    for name in ["atm", "elevator", "library"] {
+        let text = std::fs::read_to_string(format!(
+            "{}/../../tests/models/{name}.puml",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
+        assert_eq!(format(&text, FileKind::PlantUml), text);
+        for diagram in diagrams(&text) {
+            let verdicts =
+                diagram.char_indices().map(|(at, last)| verdict(&diagram[..at + last.len_utf8()]));
+            assert!(verdicts.collect::<Vec<_>>().pop().unwrap().is_ok());
+        }
+    }
+}
+
+#[test]
+fn long_lists_do_not_overflow_the_stack() {
+    let source = format!("class A{} extends B{}", " $tag".repeat(50_000), ", C".repeat(50_000));
+    assert_eq!(parse(&source).errors, []);
+}
