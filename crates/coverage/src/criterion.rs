@@ -29,12 +29,26 @@ criteria! {
     Fp = "fp",
     Coll = "coll",
     Boundary = "boundary",
+    Aem = "aem",
+    Gn = "gn",
+    Ca = "ca",
+    Invalid = "invalid",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Criteria(u32);
 
 impl Criteria {
+    /// The default for a file that has constraints and no behaviour.
+    pub fn of_classes() -> Self {
+        [Criterion::Aem, Criterion::Gn, Criterion::Ca].into_iter().collect()
+    }
+
+    /// Whether any of them asks something of a class diagram.
+    pub fn concern_classes(self) -> bool {
+        self.0 & Self::of_classes().0 != 0 || self.contains(Criterion::Invalid)
+    }
+
     pub fn contains(self, criterion: Criterion) -> bool {
         self.0 & (1 << criterion as u32) != 0
     }

@@ -1,16 +1,19 @@
 //! Plays scripts, and tells which obligations each meets.
 
-use oclave_eval::run::{Player, Script, Trace};
+use itertools::Itertools;
+use oclave_eval::run::{Player, Script, Step, Trace};
 use oclave_flow::{ElementId, Path, Vag};
 use oclave_model::ir::{Model, Type};
 use rustc_hash::FxHashMap;
 
-use crate::{Goal, Obligation};
+use crate::{Breach, Goal, Obligation, Population};
 
 pub struct Judge<'a> {
     pub player: Player<'a>,
     by_element: FxHashMap<ElementId, Vec<usize>>,
     paths: Vec<(usize, &'a Path)>,
+    populations: Vec<(usize, &'a Population)>,
+    breaches: Vec<(usize, &'a Breach)>,
     has_free_order: bool,
 }
 
@@ -23,12 +26,16 @@ impl<'a> Judge<'a> {
             player: Player::new(model, vag),
             by_element: FxHashMap::default(),
             paths: Vec::new(),
+            populations: Vec::new(),
+            breaches: Vec::new(),
             has_free_order,
         };
         for (index, obligation) in obligations.iter().enumerate() {
             match &obligation.goal {
                 Goal::Reach(element) => judge.by_element.entry(*element).or_default().push(index),
                 Goal::Follow(path) => judge.paths.push((index, path)),
+                Goal::Have(population) => judge.populations.push((index, population)),
+                Goal::Break(breach) => judge.breaches.push((index, breach)),
                 Goal::Hold(nodes, condition) => {
                     nodes.iter().for_each(|&node| {
                         judge.player.probes.entry(node).or_default().push((index, condition))
@@ -55,6 +62,10 @@ impl<'a> Judge<'a> {
         if trace.failure.is_some() {
             return Vec::new();
         }
+        if let Some(step) = trace.steps.last().filter(|step| step.is_refused()) {
+            let shown = self.breaches.iter().filter(|(_, it)| it.is_shown(self.player.model, step));
+            return shown.map(|(index, _)| *index).collect();
+        }
         let reached =
             trace.elements.iter().filter_map(|element| self.by_element.get(element)).flatten();
         let is_followed =
@@ -62,8 +73,21 @@ impl<'a> Judge<'a> {
         let followed =
             self.paths.iter().filter(|(_, path)| is_followed(path)).map(|(index, _)| index);
         let mut met: Vec<_> = reached.chain(followed).chain(&trace.held).copied().collect();
+        met.extend(self.met_on_the_way(trace));
         met.sort_unstable();
         met.dedup();
         met
+    }
+
+    /// Those that the configurations of a passing run meet. It may be a run of any diagram of the file.
+    pub fn met_on_the_way(&self, trace: &Trace) -> Vec<usize> {
+        if self.populations.is_empty() || trace.steps.iter().any(Step::is_refused) {
+            return Vec::new();
+        }
+        let configurations = trace.configurations().dedup().collect_vec();
+        let is_met = |population: &Population| {
+            configurations.iter().any(|it| population.is_in(self.player.model, it))
+        };
+        self.populations.iter().filter(|(_, it)| is_met(it)).map(|(index, _)| *index).collect()
     }
 }

@@ -1,13 +1,18 @@
 //! Criteria to obligations, and traces to obligations met.
 
+mod classes;
 mod criteria;
 mod criterion;
 mod judge;
 mod measure;
 mod obligation;
+mod population;
+mod refusal;
 pub mod suite;
 
+pub use classes::element_ranges;
 pub use criterion::{Criteria, Criterion};
 pub use judge::Judge;
 pub use measure::{Measured, measured, model_of, obligations};
 pub use obligation::{Goal, Obligation, Status};
+pub use population::{Breach, Population, Specimen, Way};

@@ -4,7 +4,7 @@ use oclave_flow::{ElementId, NodeIndex, Path};
 use oclave_model::Name;
 use oclave_model::ir::Expr;
 
-use crate::Criterion;
+use crate::{Breach, Criterion, Population};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Obligation {
@@ -32,6 +32,9 @@ pub enum Goal {
     Follow(Path),
     /// The condition is true on arrival at one of the nodes.
     Hold(Vec<NodeIndex>, Expr),
+    /// In the start configuration or after a step, in a test of any diagram of the file.
+    Have(Population),
+    Break(Breach),
 }
 
 /// Where an obligation stands.

@@ -91,6 +91,13 @@ fn step(case: &TestCase, step: &Step) -> Json {
 fn expectation(case: &TestCase, step: &Step) -> Json {
     let values = Values { model: &case.model, configuration: &step.after };
     let mut out = json!({});
+    if step.is_refused() {
+        out["refused"] = true.into();
+        // A configuration that is refused never comes to be.
+        if step.stimulus.is_none() {
+            return out;
+        }
+    }
     if let Some(result) = step.result.as_ref().and_then(fixed) {
         out["result"] = values.value(result);
     }

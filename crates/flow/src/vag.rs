@@ -11,7 +11,7 @@ pub use petgraph::graph::{EdgeIndex, NodeIndex};
 pub struct Vag {
     pub name: Name,
     pub kind: Kind,
-    /// Absent for a sketch.
+    /// Absent for a sketch, and for a class diagram.
     pub context: Option<Context>,
     /// The frame of every expression in the graph. When there is a context, slot 0 is the object under
     /// test. The others start as null.
@@ -28,6 +28,8 @@ pub enum Kind {
     Communication,
     StateMachine,
     Activity,
+    /// A class diagram. Its graph does nothing, so its tests are configurations.
+    Classes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +84,8 @@ pub enum ElementKind {
     Branch,
     State,
     Transition,
+    /// A class or a property, in a class diagram.
+    Declaration,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -253,7 +257,7 @@ impl Vag {
     }
 
     pub fn is_sketch(&self) -> bool {
-        self.context.is_none()
+        self.context.is_none() && self.kind != Kind::Classes
     }
 
     pub fn element(&self, id: ElementId) -> &Element {

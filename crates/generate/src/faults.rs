@@ -40,7 +40,7 @@ fn site(cause: Cause, element: ElementId) -> Site {
 impl Subject {
     pub fn faults(&self, solver: &Solver) -> Vec<Fault> {
         let vag = self.vag();
-        let Some(unrolled) = unroll(vag, ROUNDS).filter(|_| !vag.is_sketch()) else {
+        let Some(unrolled) = unroll(vag, ROUNDS).filter(|_| vag.context.is_some()) else {
             return Vec::new();
         };
         let branches: Vec<_> = vag.elements_of(ElementKind::Branch).map(|(id, _)| id).collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use oclave_coverage::suite::TestRun;
 use oclave_coverage::{Obligation, Status};
 use oclave_eval::run::Step;
-use oclave_flow::Vag;
+use oclave_flow::{Kind, Vag};
 use oclave_model::Name;
 use oclave_model::ir::Model;
 
@@ -46,13 +46,16 @@ impl TestCase {
     }
 
     /// The steps that only build the start configuration, and those that are tested. What happens before
-    /// any stimulus is a step only if there is something to assume or see in it.
+    /// any stimulus is a step only if there is something to assume or see in it, such as a configuration
+    /// that is tested alone.
     pub fn steps(&self) -> (&[Step], &[Step]) {
         let Some((opening, stimulated)) = self.run.trace.steps.split_first() else {
             return (&[], &[]);
         };
         match self.run.prefix {
             0 if !opening.notes.is_empty()
+                || opening.is_refused()
+                || self.vag.kind == Kind::Classes
                 || stimulated.is_empty() && !opening.states.is_empty() =>
             {
                 (&[], &self.run.trace.steps)

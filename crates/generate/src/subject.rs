@@ -1,15 +1,15 @@
-//! One behaviour with all that generation needs, owned, so that no solver runs while the database is held.
+//! One diagram with all that generation needs, owned, so that no solver runs while the database is held.
 
 use std::sync::Arc;
 
-use oclave_coverage::{Criteria, Judge, Measured, Status, measured, model_of};
+use oclave_coverage::{Criteria, Goal, Judge, Measured, Status, measured, model_of};
 use oclave_eval::run::{Script, Trace};
-use oclave_flow::{Vag, lowered};
+use oclave_flow::{Kind, Vag, lowered};
 use oclave_model::ir::Model;
 use oclave_model::{Db, Diagram};
 use oclave_solve::Solver;
 
-use crate::{explore, solve};
+use crate::{explore, populate, refuse, solve};
 
 #[derive(Clone, Debug)]
 pub struct Subject {
@@ -46,14 +46,14 @@ pub(crate) struct Candidate {
 }
 
 impl Subject {
-    /// `None` unless the diagram shows a behaviour, and neither it nor its classes have an error.
+    /// `None` unless the diagram is measured, and neither it nor its classes have an error.
     pub fn new<'db>(db: &'db dyn Db, diagram: Diagram<'db>, criteria: Criteria) -> Option<Self> {
-        lowered(db, diagram).filter(|lowered| !lowered.has_errors)?;
+        if lowered(db, diagram).is_some_and(|lowered| lowered.has_errors) {
+            return None;
+        }
+        let measured = measured(db, diagram, criteria)?.clone();
         let slice = Some(model_of(db, diagram)).filter(|slice| !slice.has_errors)?;
-        Some(Self {
-            measured: measured(db, diagram, criteria)?.clone(),
-            model: slice.model.clone(),
-        })
+        Some(Self { measured, model: slice.model.clone() })
     }
 
     pub fn vag(&self) -> &Vag {
@@ -76,16 +76,20 @@ impl Subject {
         let mut statuses = self.statuses();
         let open: Vec<_> =
             (0..statuses.len()).filter(|&it| statuses[it] == Status::Uncovered).collect();
-        self.search(solver, &open, true)
-            .unmet
+        [self.search(solver, &open, true), refuse::cover(self, solver, &open)]
             .into_iter()
+            .flat_map(|findings| findings.unmet)
             .for_each(|(obligation, status)| statuses[obligation] = status);
         statuses
     }
 
+    /// Leaves out the obligations that ask for a refusal.
     fn search(&self, solver: &Solver, open: &[usize], is_rough: bool) -> Findings {
+        let is_breach = |&it: &usize| matches!(self.measured.obligations[it].goal, Goal::Break(_));
+        let open = &open.iter().copied().filter(|it| !is_breach(it)).collect::<Vec<_>>()[..];
         match self.vag().is_sketch() {
             _ if open.is_empty() => Findings::default(),
+            _ if self.vag().kind == Kind::Classes => populate::cover(self, solver, open, is_rough),
             true => explore::search(self, open),
             false => solve::search(self, solver, open, is_rough),
         }
@@ -99,14 +103,16 @@ impl Subject {
         open: &[usize],
     ) -> (Vec<Candidate>, Vec<(usize, Status)>) {
         let (findings, judge) = (self.search(solver, open, false), self.judge());
-        let mut runs: Vec<_> = (findings.scripts.iter())
-            .map(|script| {
-                let trace = judge.play(script);
-                let mut met = judge.met(&trace);
-                met.retain(|obligation| open.binary_search(obligation).is_ok());
-                (trace, met)
-            })
-            .collect();
+        let refusals = refuse::cover(self, solver, open);
+        let refused = refusals.scripts.iter().map(|script| judge.play_to_refusal(script));
+        let mut runs: Vec<_> =
+            (findings.scripts.iter().map(|script| judge.play(script)).chain(refused))
+                .map(|trace| {
+                    let mut met = judge.met(&trace);
+                    met.retain(|obligation| open.binary_search(obligation).is_ok());
+                    (trace, met)
+                })
+                .collect();
         let mut times_met = vec![0; self.measured.obligations.len()];
         runs.iter().flat_map(|(_, met)| met).for_each(|&obligation| times_met[obligation] += 1);
         // Early runs were made when much was open, and later ones may well do all that they do.
@@ -120,6 +126,6 @@ impl Subject {
         };
         let mut candidates: Vec<_> = runs.into_iter().filter_map(aimed).collect();
         candidates.sort_by_key(|candidate| candidate.aim);
-        (candidates, findings.unmet)
+        (candidates, [findings.unmet, refusals.unmet].concat())
     }
 }

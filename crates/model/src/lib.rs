@@ -35,6 +35,6 @@ pub use report::{file_diagnostics, has_errors, place, sink};
 pub use schema::Assumption;
 pub use scope::{Scope, scope, visible_files};
 pub use sink::{Reference, Sink, Symbol};
-pub use slice::{Mentions, Slice, model, slice};
+pub use slice::{Mentions, Slice, model, slice, whole_slice};
 pub use snapshot::{ObjectDiagram, SnapshotBuilder, object_diagram, snapshots};
 pub use source_map::{assumptions, declarations, rule_location, symbol_location};

@@ -22,7 +22,12 @@ pub struct Slice {
 
 /// Every class that the file sees, with its constraints.
 pub fn model(db: &dyn Db, file: SourceFile) -> Arc<Model> {
-    whole(db, sources(db, file)).model.clone()
+    whole_slice(db, file).model.clone()
+}
+
+/// The same, with whether any of them has an error.
+pub fn whole_slice(db: &dyn Db, file: SourceFile) -> &Slice {
+    whole(db, sources(db, file))
 }
 
 /// The classes that `roots` reach by generalisation, associations, types and OCL. Whoever asks does not

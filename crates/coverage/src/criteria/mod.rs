@@ -6,6 +6,8 @@ mod clauses;
 mod coll;
 mod elements;
 mod fp;
+mod invalid;
+mod structure;
 
 use std::sync::Arc;
 
@@ -14,6 +16,7 @@ use oclave_model::Name;
 use oclave_model::ir::{Classes, Model};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::structure::class_obligations;
 use crate::{Criterion, Goal, Obligation};
 
 /// What a criterion reads.
@@ -45,22 +48,37 @@ pub(crate) fn obligations_of(criterion: Criterion, behaviour: &Behaviour<'_>) ->
         Criterion::Fp => fp::demands(behaviour),
         Criterion::Coll => coll::demands(behaviour),
         Criterion::Boundary => boundary::demands(behaviour),
+        Criterion::Invalid => invalid::demands(behaviour),
+        Criterion::Aem | Criterion::Gn | Criterion::Ca => Vec::new(),
     };
-    let mut counts = FxHashMap::<Name, u32>::default();
-    let identified = |Demand { key, element, description, goal }| {
-        let count = *counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let suffix = if count > 1 { format!("-{count}") } else { String::new() };
-        let id = format!("{}/{}/{key}{suffix}", vag.name, criterion.name()).into();
-        Obligation {
-            id,
-            criterion,
-            element,
-            description,
-            waiver: waiver(vag, criterion, element, &goal),
-            goal,
-        }
+    let mut ids = Ids::new(vag, criterion);
+    let identified = |Demand { key, element, description, goal }| Obligation {
+        id: ids.next(key),
+        criterion,
+        element,
+        description,
+        waiver: waiver(vag, criterion, element, &goal),
+        goal,
     };
     demands.into_iter().map(identified).collect()
+}
+
+/// Numbers the keys that repeat.
+struct Ids {
+    prefix: String,
+    counts: FxHashMap<Name, u32>,
+}
+
+impl Ids {
+    fn new(vag: &Vag, criterion: Criterion) -> Self {
+        Self { prefix: format!("{}/{}", vag.name, criterion.name()), counts: FxHashMap::default() }
+    }
+
+    fn next(&mut self, key: Name) -> Name {
+        let count = *self.counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let suffix = if count > 1 { format!("-{count}") } else { String::new() };
+        format!("{}/{key}{suffix}", self.prefix).into()
+    }
 }
 
 /// An `'@allow` names the criterion, or `uncovered` for all of them. One on a branch also covers the

@@ -9,6 +9,7 @@ use oclave_model::{
 use oclave_syntax::suite::parse_suite;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::classes::class_diagram;
 use crate::{Criteria, measured, model_of};
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -82,12 +83,18 @@ pub fn diagnostics(db: &dyn Db, model: SourceFile, criteria: Criteria) -> Vec<Di
     let mut known = FxHashSet::default();
     for &diagram in diagrams(db, model) {
         let is_unresolved = oclave_model::context(db, diagram) == oclave_model::Context::Unresolved;
-        known.extend((is_unresolved || graph_of(db, diagram).is_some()).then(|| diagram.name(db)));
+        if entries_of(db, diagram).next().is_none() {
+            continue;
+        }
+        let is_known = is_unresolved
+            || graph_of(db, diagram).is_some()
+            || class_diagram(db, diagram).is_some();
+        known.extend(is_known.then(|| diagram.name(db)));
         let is_sound = || {
-            lowered(db, diagram).is_some_and(|it| !it.has_errors)
+            lowered(db, diagram).is_none_or(|it| !it.has_errors)
                 && !model_of(db, diagram).has_errors
         };
-        if entries_of(db, diagram).next().is_none() || !is_sound() {
+        if !is_sound() {
             continue;
         }
         let runs = measured(db, diagram, criteria).into_iter().flat_map(|measured| &measured.runs);

@@ -22,6 +22,8 @@ pub(super) struct Test {
     pub(super) expectations: Vec<Expected>,
     /// How many of its first steps only build the configuration.
     pub(super) prefix: usize,
+    /// Its `then refused`, which is about its last step, or else its configuration.
+    pub(super) refusal: Option<TextRange>,
 }
 
 pub(super) struct Expected {
@@ -156,9 +158,10 @@ impl Reader<'_> {
                     Expectation::States(states.iter().map(|state| state.text.clone()).collect()),
                 );
             }
+            ClauseKind::Then(tree::Expectation::Refused) => self.test.refusal = Some(range),
             ClauseKind::Input(tree::Input::Throws(_))
-            | ClauseKind::Then(tree::Expectation::Throws(_) | tree::Expectation::Refused) => {
-                self.refuse(range, "no model throws or refuses a call");
+            | ClauseKind::Then(tree::Expectation::Throws(_)) => {
+                self.refuse(range, "no model throws");
             }
         }
     }
@@ -172,6 +175,9 @@ impl Reader<'_> {
     }
 
     fn step(&mut self, step: &tree::Step, range: TextRange) {
+        if self.test.refusal.is_some() {
+            self.refuse(range, "no step can follow `then refused`");
+        }
         self.steps += 1;
         self.result = None;
         match step {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use oclave_eval::run::{Cause, Note, Script, Sent, Step, Trace};
-use oclave_eval::{Configuration, Evaluator, Slot, Value};
+use oclave_eval::{Configuration, Evaluator, Loaded, Slot, Value};
 use oclave_model::ir::{Classes, Expr, Model};
 use oclave_model::{Code, Diagnostic, Name, Reference, Sink, TextRange, TextSize};
 use oclave_syntax::suite::parse_suite;
@@ -76,7 +76,10 @@ impl Examiner<'_> {
 
     fn examine(&self, trace: &mut Trace) -> Result<(), Diagnostic> {
         let script = self.script()?;
-        *trace = self.judge.play(&script);
+        *trace = match self.test.refusal {
+            Some(_) => self.judge.play_to_refusal(&script),
+            None => self.judge.play(&script),
+        };
         if let Some((position, failure)) = &trace.failure {
             let range =
                 position.map_or(self.written.name.range, |position| self.test.moves[position].0);
@@ -91,6 +94,16 @@ impl Examiner<'_> {
                     ..found
                 },
             });
+        }
+        if let Some(range) = self.test.refusal.filter(|_| !trace.steps.iter().any(Step::is_refused))
+        {
+            return Err(self.stale(
+                range,
+                match script.moves.is_empty() {
+                    true => "the configuration breaks no rule, so it is not refused",
+                    false => "the call meets its precondition, so it is not refused",
+                },
+            ));
         }
         let mut phrases_seen = vec![0; trace.steps.len()];
         for expected in &self.test.expectations {
@@ -110,6 +123,27 @@ impl Examiner<'_> {
         let (model, test, heading) = (self.model, self.test, self.written.name.range);
         let loaded = Configuration::load(model, &test.given)
             .map_err(|limit| self.stale(heading, &limit.to_string()))?;
+        if test.refusal.is_none() || !test.moves.is_empty() {
+            self.check_start(&loaded)?;
+        }
+        let has_call =
+            test.moves.iter().any(|(_, it)| matches!(it, oclave_eval::run::Move::Call { .. }));
+        let context = self.judge.player.vag.context.filter(|_| !has_call);
+        let subject =
+            context.and_then(|context| loaded.configuration.instances(model, context.class).next());
+        Ok(Script {
+            subject: subject.map_or(Value::Null, Value::Object),
+            configuration: loaded.configuration,
+            names: loaded.frame,
+            moves: test.moves.iter().map(|(_, it)| it.clone()).collect(),
+            inputs: test.inputs.clone(),
+            witnesses: test.witnesses.clone(),
+            goes_backwards: false,
+        })
+    }
+
+    fn check_start(&self, loaded: &Loaded) -> Result<(), Diagnostic> {
+        let (model, test, heading) = (self.model, self.test, self.written.name.range);
         let range_of = |object: Option<oclave_eval::ObjectId>| {
             let position = loaded
                 .frame
@@ -132,20 +166,7 @@ impl Examiner<'_> {
                 format!("at the start, {}", violation.message(model, &loaded.configuration));
             return Err(self.stale(range_of(violation.object), &reason));
         }
-        let has_call =
-            test.moves.iter().any(|(_, it)| matches!(it, oclave_eval::run::Move::Call { .. }));
-        let context = self.judge.player.vag.context.filter(|_| !has_call);
-        let subject =
-            context.and_then(|context| loaded.configuration.instances(model, context.class).next());
-        Ok(Script {
-            subject: subject.map_or(Value::Null, Value::Object),
-            configuration: loaded.configuration,
-            names: loaded.frame,
-            moves: test.moves.iter().map(|(_, it)| it.clone()).collect(),
-            inputs: test.inputs.clone(),
-            witnesses: test.witnesses.clone(),
-            goes_backwards: false,
-        })
+        Ok(())
     }
 
     fn contradiction(

@@ -13,6 +13,8 @@ use oclave_model::ir::{
 use oclave_syntax::suite::quote_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::population::is_one_sided;
+
 /// Where a method gives `None`, there is an object that no expression singles out.
 pub struct Wording<'a> {
     model: &'a Model,
@@ -86,7 +88,8 @@ impl<'a> Wording<'a> {
         let (own, other) = (rank(property), rank(self.model.property(role.opposite)));
         let is_earlier =
             || value.as_object().map_or(property.id <= role.opposite, |partner| owner <= partner);
-        !is_absent && (own.0 || own > other || own == other && is_earlier())
+        let is_first = own.0 || own > other || own == other && is_earlier();
+        !is_absent && (is_first || is_one_sided(self.model, self.start, (owner, property), value))
     }
 
     /// The test's own call.

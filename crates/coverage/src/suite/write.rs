@@ -31,6 +31,10 @@ pub fn write_test(
             inputs(&wording, vag, step)
                 .ok_or("a step needs an object that the test cannot name")?,
         );
+        if step.is_refused() {
+            lines.push("then  refused".into());
+            break;
+        }
         lines.extend(step.notes.iter().filter_map(|note| note_line(vag, note)));
         lines.extend(messages(&wording).filter(|_| !step.messages.is_empty()));
         lines.extend(outcome(&wording).filter(|_| step.stimulus.is_some()));

@@ -137,7 +137,12 @@ fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) 
         }
     }
     let expect = &mut last_row(rows).expect;
-    if step.call.is_some() {
+    if step.is_refused() {
+        let words = ["this configuration is refused", "the call is refused, and nothing changes"];
+        expect.push(words[usize::from(step.call.is_some())].into());
+    } else if vag.kind == Kind::Classes {
+        expect.push("the objects can be built, and hold these values".into());
+    } else if step.call.is_some() {
         expect.extend(
             wording.messages().into_iter().flatten().map(|call| format!("{call} is called")),
         );

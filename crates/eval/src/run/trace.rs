@@ -2,7 +2,7 @@
 
 use oclave_flow::{EdgeIndex, ElementId};
 use oclave_model::Name;
-use oclave_model::ir::{Expr, OperationId};
+use oclave_model::ir::{Expr, OperationId, Rule};
 
 use super::Failure;
 use crate::{Configuration, Slot, Value};
@@ -46,6 +46,8 @@ pub struct Step {
     pub constraints: Vec<Expr>,
     /// The active leaf states afterwards.
     pub states: Vec<ElementId>,
+    /// The rules for which the call is refused, or in the first step the start configuration.
+    pub broken: Vec<Rule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,6 +70,11 @@ pub struct Sent {
 }
 
 impl Step {
+    /// A refused step changes nothing, and is the last.
+    pub fn is_refused(&self) -> bool {
+        !self.broken.is_empty()
+    }
+
     /// Whether the model fixes every receiver and argument.
     pub fn has_fixed_messages(&self) -> bool {
         self.messages

@@ -44,6 +44,12 @@ impl Model {
         &self.classes[&class].1
     }
 
+    /// A class and its rules, to change in this model alone.
+    pub fn edit(&mut self, class: ClassId) -> (&mut Class, &mut Rules) {
+        let (class, rules) = &mut self.classes[&class];
+        (Arc::make_mut(class), Arc::make_mut(rules))
+    }
+
     /// The rules of a class and of its ancestors, nearest first.
     pub fn inherited_rules(&self, class: ClassId) -> impl Iterator<Item = (ClassId, &Rules)> {
         self.class(class).lineage.iter().map(|&owner| (owner, self.rules(owner)))

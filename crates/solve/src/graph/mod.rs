@@ -133,7 +133,7 @@ fn along<'a>(
 fn nodes_of(goal: &Goal, vag: &Vag) -> Vec<NodeIndex> {
     match goal {
         Goal::Hold(nodes, _) => nodes.clone(),
-        Goal::Follow(_) => Vec::new(),
+        Goal::Follow(_) | Goal::Have(_) | Goal::Break(_) => Vec::new(),
         Goal::Reach(element) => {
             let has_it = |&node: &NodeIndex| {
                 let node = &vag.graph[node];
@@ -211,7 +211,7 @@ impl<'w, 'e> Walk<'w, 'e> {
                 Goal::Hold(nodes, test) => nodes
                     .iter()
                     .for_each(|&node| walk.hold_goals.entry(node).or_default().push((index, test))),
-                Goal::Follow(_) => {}
+                Goal::Follow(_) | Goal::Have(_) | Goal::Break(_) => {}
             }
         }
         if let Some(subject) = vag.variables.first() {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use oclave_eval::is_data_type;
-use oclave_model::ir::{ClassId, Classes, CollectionKind};
+use oclave_model::ir::{ClassId, Classes, CollectionKind, Expr};
 
 use super::State;
 use crate::encode::collection::{Collection, Item};
@@ -37,6 +37,17 @@ impl Encoder<'_> {
     pub fn has_own_instance(&mut self, class: ClassId, state: State) -> Term {
         let Some(items) = self.own_instances(class, state) else { return self.any_truth() };
         self.terms.not(Collection::of(CollectionKind::Set, items).is_empty(self.terms))
+    }
+
+    /// Whether some object of the class, or of a subclass, meets a condition on `self`.
+    pub fn has_instance_where(&mut self, class: ClassId, condition: &Expr, state: State) -> Term {
+        let terms = self.terms;
+        let Some(instances) = self.instances_of(class, state) else { return self.any_truth() };
+        terms.any(instances.items.iter().map(|item| {
+            let frame = std::slice::from_ref(&item.element);
+            let value = self.for_item(item, |this| this.expression(condition, frame, state, state));
+            item.some(terms, self.is_true(&value))
+        }))
     }
 
     /// Whether the value is an object of exactly this class.
