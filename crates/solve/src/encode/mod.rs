@@ -18,6 +18,7 @@ use std::mem;
 
 use indexmap::IndexMap;
 use oclave_model::ir::{Expr, Model, Rule};
+use rustc_hash::FxHashMap;
 
 pub(crate) use decode::{Decoder, Picture};
 pub use effects::{Choice, Run};
@@ -53,6 +54,8 @@ pub struct Encoder<'a> {
     pub(crate) taste: fresh::Taste,
     world: world::World,
     calls: ocl::Calls,
+    /// For the edges of each closure, the paths along them.
+    paths: FxHashMap<ocl::Edges, ocl::Edges>,
     totals: totals::Totals,
 }
 
@@ -89,6 +92,7 @@ impl<'a> Encoder<'a> {
             taste: fresh::Taste::default(),
             world: world::World::new(terms, model, bounds.is_some()),
             calls: ocl::Calls::default(),
+            paths: FxHashMap::default(),
             totals: totals::Totals::default(),
         }
     }

@@ -27,6 +27,8 @@ struct Scale {
     effort: u32,
 }
 
+/// Only for goals that are too much for the solver at the next size.
+const TINY: Scale = Scale { seed: 1, floor: 1, effort: 20_000_000 };
 const SMALL: Scale = Scale { seed: 1, floor: 2, effort: 20_000_000 };
 const MEDIUM: Scale = Scale { seed: 2, floor: 3, effort: 3_000_000 };
 const LARGE: Scale = Scale { seed: 3, floor: 6, effort: 3_000_000 };
@@ -55,6 +57,7 @@ pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcom
     search.within(SMALL, Links::Sparse);
     search.prove();
     search.within(SMALL, Links::Any);
+    search.within(TINY, Links::Any);
     search.allow(search.hints.beyond.clone());
     for scale in [MEDIUM, LARGE] {
         search.within(scale, Links::Sparse);
@@ -86,17 +89,17 @@ impl Search<'_> {
     }
 
     /// The goals that another round may settle. Where the solver gave up, a larger problem will not help.
-    fn open_goals(&self) -> Vec<usize> {
+    fn open_goals(&self, scale: Scale) -> Vec<usize> {
         self.goals_where(|verdict| match verdict {
-            Verdict::OutOfBounds(_) => true,
-            Verdict::Unknown(_) => self.has_false_witness,
+            Verdict::OutOfBounds(_) => scale != TINY,
+            Verdict::Unknown(_) => (scale == TINY) != self.has_false_witness,
             _ => false,
         })
     }
 
     /// Absent if the round could settle nothing.
     fn next_bounds(&self, scale: Scale, links: Links) -> Option<Bounds> {
-        if self.tried.is_some() && self.open_goals().is_empty() {
+        if self.tried.is_some() && self.open_goals(scale).is_empty() {
             return None;
         }
         let bounds = Bounds::new(self.model, (scale.seed, scale.floor), &self.sizes);
@@ -115,13 +118,15 @@ impl Search<'_> {
         if self.tried.replace(bounds.clone()).is_none() {
             self.outcome.verdicts = vec![out_of_bounds.clone(); round.posed.goals.len()];
         }
-        let goals = self.open_goals();
+        let goals = self.open_goals(scale);
         let (results, witnesses) = round.solve(self.solver, &goals, scale.effort);
         // A round that only tries for more takes nothing from what is known.
         let is_extra = (bounds.is_sparse || scale != SMALL) && !self.solver.is_cancelled();
         for (goal, result) in goals.into_iter().zip(results) {
             self.outcome.verdicts[goal] = match result {
-                GoalResult::Refuted(_) if !bounds.is_sparse => out_of_bounds.clone(),
+                GoalResult::Refuted(_) if !bounds.is_sparse && scale != TINY => {
+                    out_of_bounds.clone()
+                }
                 GoalResult::Unknown(reason) if !is_extra => Verdict::Unknown(reason),
                 _ => continue,
             };

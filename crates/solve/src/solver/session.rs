@@ -62,6 +62,8 @@ struct Session<'a> {
     results: Vec<Option<GoalResult>>,
     solutions: Vec<Solution>,
     is_transient: bool,
+    /// For the next goal.
+    effort: u32,
 }
 
 /// A model, with the assumptions that later ones must keep.
@@ -89,6 +91,7 @@ impl<'a> Session<'a> {
             results: vec![None; problem.goals.len()],
             solutions: Vec::new(),
             is_transient: false,
+            effort: problem.effort,
         }
     }
 
@@ -147,7 +150,7 @@ impl<'a> Session<'a> {
     fn decide(&mut self, goal: usize) -> GoalResult {
         let problem = self.problem;
         let kept = [&problem.facts[..], &[problem.goals[goal]]].concat();
-        limit(&self.solver, problem.effort);
+        limit(&self.solver, self.effort);
         let before = self.effort_spent();
         let check = match self.check(&kept) {
             Check::Unknown(_) if problem.wishes.is_none() => self.check_without_patterns(&kept),
@@ -157,7 +160,12 @@ impl<'a> Session<'a> {
         // What follows only improves an answer, so it may not cost much more than the answer did.
         limit(&self.solver, spent.saturating_mul(2).clamp(problem.effort / 20, problem.effort));
         match (check, &problem.wishes) {
-            (Check::Unknown(reason), _) => GoalResult::Unknown(reason),
+            (Check::Unknown(reason), None) => GoalResult::Unknown(reason),
+            (Check::Unknown(reason), Some(_)) => {
+                // It is likely the facts that are hard, and then every goal would take as long.
+                self.effort = (self.effort / 2).max(problem.effort / 50);
+                GoalResult::Unknown(reason)
+            }
             (Check::Conflict(core), _) => GoalResult::Refuted(self.minimal_facts(goal, &core)),
             (Check::Satisfied, None) => GoalResult::Satisfiable,
             (Check::Satisfied, Some(wishes)) => match self.solution(goal, kept, wishes) {

@@ -171,6 +171,8 @@ impl<'a> Translation<'a> {
     /// Absent for an irrational number, or a character that Unicode lacks.
     pub(super) fn value(&self, model: &Model, term: Term) -> Option<Constant> {
         let value = model.eval(&self.translated[term.index()], true)?;
+        // Z3 leaves some comparisons of string literals unevaluated.
+        let value = if value.num_children() > 0 { value.simplify() } else { value };
         Some(match self.nodes[term.index()].sort {
             Sort::Boolean => Constant::Boolean(value.as_bool()?.as_bool()?),
             Sort::Real => Constant::Real(Box::new(number(&value)?)),

@@ -47,6 +47,7 @@ fn strings_enums_and_opaque_values() {
          A.allInstances()->exists(colour.toString() = 'green') => met
          A.allInstances()->size() = 3 and A.allInstances()->isUnique(key) => met
          A.allInstances()->exists(note = null) => met
+         A.allInstances()->exists(name < 'a' and name.size() = 0) => met
          A.allInstances()->exists(name = null) => impossible
          A.allInstances()->exists(name = 'ab'.toUpperCase()) => met",
     );

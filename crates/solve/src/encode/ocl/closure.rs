@@ -1,13 +1,16 @@
 //! `closure` over objects.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
+use itertools::Itertools;
 use oclave_model::ir::{CollectionKind, Expr};
 
 use super::Environment;
 use crate::encode::collection::{Collection, Item};
 use crate::encode::value::{Kind, Shape};
 use crate::encode::{Encoder, Notes, Symbolic};
-use crate::term::{Sort, Term};
+use crate::term::{Sort, Term, Terms};
 
 /// What the body gives for one slot.
 struct Step {
@@ -15,6 +18,28 @@ struct Step {
     next: Vec<(Term, Term)>,
     invalid: Term,
     notes: Notes,
+}
+
+/// When one slot leads to another.
+pub(in crate::encode) type Edges = BTreeMap<(Term, Term), Term>;
+
+/// Warshall's algorithm. Its result serves every closure along the same edges, whatever the source.
+fn all_paths(terms: &Terms, edges: &Edges) -> Edges {
+    let mut paths = edges.clone();
+    for middle in edges.keys().map(|&(from, _)| from).dedup() {
+        let others = || paths.iter().filter(|((from, to), _)| from != to);
+        let arriving =
+            others().filter(|((_, to), _)| *to == middle).map(|(ends, &it)| (ends.0, it));
+        let leaving =
+            others().filter(|((from, _), _)| *from == middle).map(|(ends, &it)| (ends.1, it));
+        for ((from, first), (to, second)) in
+            arriving.collect_vec().into_iter().cartesian_product(leaving.collect_vec())
+        {
+            let path = paths.entry((from, to)).or_insert(Term::FALSE);
+            *path = terms.or(*path, terms.and(first, second));
+        }
+    }
+    paths
 }
 
 impl Encoder<'_> {
@@ -60,16 +85,19 @@ impl Encoder<'_> {
             }
             steps.push(Step { next, invalid, notes });
         }
-        // No path needs more steps than there are slots.
-        for _ in 1..steps.len() {
-            let mut ways: Vec<_> = reached.values().map(|&known| vec![known]).collect();
-            for (step, &from) in steps.iter().zip(reached.values()) {
-                for (slot, condition) in &step.next {
-                    ways[reached.get_index_of(slot)?].push(terms.and(from, *condition));
-                }
-            }
-            reached.values_mut().zip(ways).for_each(|(known, ways)| *known = terms.any(ways));
+        if self.is_too_large() {
+            return None;
         }
+        let edges = reached.keys().zip(&steps).flat_map(|(&from, step)| {
+            step.next.iter().map(move |&(to, condition)| ((from, to), condition))
+        });
+        let paths = self.paths.entry(edges.collect()).or_insert_with_key(|it| all_paths(terms, it));
+        let mut ways: IndexMap<_, _> =
+            reached.iter().map(|(&slot, &it)| (slot, vec![it])).collect();
+        for (&(from, to), &path) in paths.iter() {
+            ways[&to].push(terms.and(reached[&from], path));
+        }
+        reached.values_mut().zip(ways.into_values()).for_each(|(it, ways)| *it = terms.any(ways));
         steps.iter().zip(reached.values()).for_each(|(step, &guard)| self.note(guard, step.notes));
         let invalid = terms
             .any(steps.iter().zip(reached.values()).map(|(step, &it)| terms.and(it, step.invalid)));

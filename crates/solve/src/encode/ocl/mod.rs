@@ -11,6 +11,7 @@ use oclave_eval::Value;
 use oclave_model::ir::{Builtin, CollectionKind, Expr, ExprKind, Part, Type};
 
 pub(super) use calls::Calls;
+pub(super) use closure::Edges;
 
 use super::collection::{Collection, Item};
 use super::value::{Kind, Shape};
