@@ -77,6 +77,22 @@ fn settings_give_the_default_criteria() {
 }
 
 #[test]
+fn an_emitted_file_holds_every_diagram_and_is_checked_too() {
+    let project = Project::new(&[
+        ("docs/atm.puml", &format!("@startuml greet\nx -> y : hello\n@enduml\n{ATM}")),
+        ("oclave.toml", "[emit]\ntarget = 'gherkin'\nout = 'plans'"),
+    ]);
+    for diagram in ["withdraw", "greet"] {
+        project.oclave(&format!("generate docs/atm.puml --diagram {diagram}")).succeeds();
+    }
+    project.oclave("generate docs/atm.puml --check").succeeds();
+    project.write("plans/atm.feature", "");
+    project.oclave("generate docs/atm.puml --check").exits(1).says("Would write plans/atm.feature");
+    project.oclave("generate docs/atm.puml --emit csv --out here").succeeds();
+    assert!(project.read("here/atm.plan.csv").contains("hello"));
+}
+
+#[test]
 fn nothing_is_written_when_something_is_wrong() {
     let project = generated();
     let suite = project.read("atm.suite");
@@ -142,7 +158,12 @@ fn the_graph_is_the_papers() {
         .position(|node| node["control"] == json!(["newBalance := b - amount"]))
         .unwrap();
     assert_eq!(nodes[update]["condition"], json!(["a exists and is linked to atm"]));
-    assert_eq!(nodes[update + 1]["effect"], json!(["a.balance = newBalance"]));
+    let onward =
+        graph["edges"].as_array().unwrap().iter().find(|edge| edge["from"] == update).unwrap();
+    assert_eq!(
+        nodes[onward["to"].as_u64().unwrap() as usize]["effect"],
+        json!(["a.balance = newBalance"])
+    );
 }
 
 #[test]

@@ -74,6 +74,17 @@ fn unsaved_edits_count_and_make_tests_stale() {
 }
 
 #[test]
+fn emitted_files_arrive_with_the_suite() {
+    with_atm(|_, editor| {
+        let argument = json!({ "uri": editor.uri("atm.puml"), "emit": "gherkin" });
+        let files = editor.execute("oclave.generate", argument.clone()).unwrap()["files"].take();
+        assert_eq!(files, json!([editor.uri("atm.suite"), editor.uri("tests/atm.feature")]));
+        assert!(editor.text("tests/atm.feature").contains("Scenario"));
+        assert_eq!(editor.execute("oclave.generate", argument).unwrap()["files"], json!([]));
+    });
+}
+
+#[test]
 fn the_solver_takes_an_infeasible_path_out_of_the_count() {
     with_atm(|_, editor| {
         editor.replace("atm.puml", "b > amount", "amount < 0");
