@@ -3,6 +3,8 @@
 mod check;
 mod configurations;
 mod emitted;
+mod contracts;
+mod explain;
 mod fmt;
 mod generate;
 mod harness;

@@ -227,6 +227,7 @@ impl Builder {
     pub(crate) fn finish(mut self) -> (Vag, Vec<TextRange>, Sink) {
         self.vag.graph = compact(std::mem::take(&mut self.vag.graph));
         drop_single_propositions(&mut self.vag.graph);
+        crate::outcome::tie_outcomes(&mut self.vag.graph, self.propositions.len() as u32);
         (self.vag, self.ranges, self.sink)
     }
 }

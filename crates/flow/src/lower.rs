@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oclave_model::{Db, Diagram, Severity, Sink, TextRange, parsed, scope};
+use oclave_model::{Code, Db, Diagram, Severity, Sink, TextRange, parsed, scope};
 use oclave_syntax::diagram::Body;
 
 use crate::source::Source;
@@ -51,6 +51,11 @@ pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     };
     let handovers = std::mem::take(&mut builder.handovers);
     let (vag, ranges, mut sink) = builder.finish();
+    sink.diagnostics.extend(crate::unclosed::diagnostics(parsed));
+    // Links that are hidden for the layout's sake show that the arrows are not all transitions.
+    if context.is_none() && parsed.text.contains("[hidden]") {
+        sink.diagnostics.retain(|found| found.code != Code::UnreachableState);
+    }
     // Text that lies on several paths is checked on each.
     sink.diagnostics.sort_by_key(|found| (found.range.start(), found.code));
     sink.diagnostics.dedup_by_key(|found| (found.range, found.code));

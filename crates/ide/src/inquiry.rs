@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use oclave_coverage::{Criteria, Status};
 use oclave_flow::{ElementId, ElementKind, lowered};
-use oclave_generate::{Fault, Inconsistency};
+use oclave_generate::{Contracted, Fault, Inconsistency};
 use oclave_model::ir::Model;
-use oclave_model::{Db, Diagnostic, Diagram, Name, SourceFile, diagrams, place, rule_location};
+use oclave_model::{Code, Db, Diagnostic, Diagram, Name, SourceFile, diagrams, place, rule_location};
 use oclave_solve::Solver;
 
+use crate::contracts::{self, Signature};
 use crate::diagnostics::is_allowed_at;
 use crate::inconsistency;
 use crate::lenses::with_lens_criteria;
@@ -19,6 +20,7 @@ use crate::lenses::with_lens_criteria;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Classes,
+    Contract(Signature),
     Diagram(Name),
 }
 
@@ -26,12 +28,14 @@ pub enum Topic {
 #[derive(Clone, PartialEq, Eq)]
 pub enum Inquiry {
     Consistency(Arc<Model>),
+    Contract(Contracted),
     Behaviour(oclave_generate::Subject),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     inconsistencies: Vec<Inconsistency>,
+    contract_faults: Vec<Fault>,
     /// Each with the kind and key of its element, by which a later graph knows it.
     faults: Vec<(Fault, ElementKind, Name)>,
     /// Why no test can meet an obligation, by its id.
@@ -53,7 +57,10 @@ pub fn inquiries(
     let behaviours = diagrams(db, file).iter().map(move |&diagram| {
         (Topic::Diagram(diagram.name(db).clone()), Inquiry::about(db, diagram, criteria))
     });
-    classes.into_iter().chain(behaviours)
+    let is_sound = matches!(classes, Some((_, Some(_))));
+    let contracts = if is_sound { contracts::contracted(db, file) } else { Vec::new() };
+    let contracts = contracts.into_iter().map(|(signature, it)| (Topic::Contract(signature), Some(Inquiry::Contract(it))));
+    classes.into_iter().chain(behaviours).chain(contracts)
 }
 
 impl Inquiry {
@@ -74,6 +81,7 @@ impl Inquiry {
             Inquiry::Consistency(model) => {
                 verdict.inconsistencies = oclave_generate::inconsistencies(model, solver)
             }
+            Inquiry::Contract(contracted) => verdict.contract_faults = contracted.faults(solver),
             Inquiry::Behaviour(subject) => {
                 for fault in subject.faults(solver) {
                     let element = subject.vag().element(fault.element);
@@ -106,10 +114,20 @@ pub(crate) fn solver_diagnostics(
         verdicts.get(&Topic::Classes).into_iter().flat_map(|it| &it.inconsistencies);
     let mut found: Vec<_> =
         inconsistencies.filter_map(|it| inconsistency::diagnostic(db, file, it)).collect();
+    let mut unsatisfiable = Vec::new();
+    for (topic, verdict) in verdicts {
+        let Topic::Contract(signature) = topic else { continue };
+        for fault in &verdict.contract_faults {
+            unsatisfiable.extend(fault.rule.filter(|_| fault.code == Code::UnsatisfiableContract));
+            found.extend(contracts::diagnostic(db, file, signature, fault));
+        }
+    }
     if verdicts.values().any(|verdict| !verdict.faults.is_empty()) {
         for &diagram in diagrams(db, file) {
             let verdict = verdicts.get(&Topic::Diagram(diagram.name(db).clone()));
             let faults = verdict.into_iter().flat_map(|verdict| &verdict.faults);
+            // Every call of such an operation fails, which is no news.
+            let faults = faults.filter(|(fault, ..)| fault.rule.is_none_or(|rule| !unsatisfiable.contains(&rule)));
             found.extend(faults.filter_map(|fault| fault_diagnostic(db, diagram, fault)));
         }
     }

@@ -1,5 +1,6 @@
 //! What the editor and the command line show, in plain types.
 
+mod contracts;
 mod diagnostics;
 mod emission;
 mod format;

@@ -22,7 +22,7 @@ fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
         all.extend_from_slice(findings.diagnostics(db));
         for placed in findings.bindings(db) {
             all.extend(
-                binding_diagnostics(db, placed.binding).iter().map(|it| shifted(it, placed.offset)),
+                binding_diagnostics(db, placed.binding).iter().map(|it| it.clone().moved_by(placed.offset)),
             );
         }
     }
@@ -35,13 +35,6 @@ fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
         }
     }
     all
-}
-
-fn shifted(found: &Diagnostic, offset: TextSize) -> Diagnostic {
-    let mut found = found.clone();
-    found.range += offset;
-    found.fixes.iter_mut().flat_map(|fix| &mut fix.edits).for_each(|edit| edit.range += offset);
-    found
 }
 
 /// PlantUML draws these without a word, with all that follows inside.
@@ -133,7 +126,7 @@ pub fn file_diagnostics(db: &dyn Db, file: SourceFile) -> Vec<Diagnostic> {
     let mut all = unit_diagnostics(db, Unit::File(file)).to_vec();
     for &diagram in diagrams(db, file) {
         all.extend(
-            source_diagnostics(db, diagram).iter().map(|it| shifted(it, diagram.offset(db))),
+            source_diagnostics(db, diagram).iter().map(|it| it.clone().moved_by(diagram.offset(db))),
         );
         all.extend(
             unit_diagnostics(db, diagram.into()).iter().filter_map(|it| place(db, diagram, it)),

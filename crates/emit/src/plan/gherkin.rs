@@ -28,8 +28,9 @@ fn scenario(case: &Case) -> Vec<String> {
     lines.extend((!case.summary.is_empty()).then(|| format!("  # {}", case.summary)));
     let mut previous = "";
     for row in &case.rows {
+        // Once something has happened, a condition is part of what happens next.
         let steps =
-            [("Given", &row.arrange[..]), ("When", row.act.as_slice()), ("Then", &row.expect[..])];
+            [(if previous.is_empty() || previous == "Given" { "Given" } else { "When" }, &row.arrange[..]), ("When", row.act.as_slice()), ("Then", &row.expect[..])];
         for (keyword, text) in steps
             .into_iter()
             .flat_map(|(keyword, texts)| texts.iter().map(move |text| (keyword, text)))

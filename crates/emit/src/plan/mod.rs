@@ -160,7 +160,7 @@ fn condition(vag: &Vag, exit: EdgeIndex) -> String {
     match (&vag.graph[exit].guard, vag.graph[exit].element) {
         (_, Some(branch)) => vag.element(branch).label.to_string(),
         (Guard::Assumed(it), None) => {
-            format!("{}{}", if it.sense { "" } else { "not: " }, it.words)
+            if it.sense { it.words.to_string() } else { format!("not ({})", it.words) }
         }
         _ => String::new(),
     }

@@ -1,9 +1,10 @@
 //! The lifelines of an interaction.
 
-use oclave_model::{Name, Reference, Symbol, TextRange, TextSize};
+use oclave_model::{Diagnostic, Name, Reference, Symbol, TextRange, TextSize};
 use oclave_syntax::diagram::Text;
 use rustc_hash::FxHashMap;
 
+use crate::spelling::{is_near_miss, near_miss};
 use crate::words::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,6 +81,21 @@ impl Cast {
 
     pub(super) fn mention(&mut self, code: Option<&Text>) -> Who {
         code.map_or(Who::EDGE, |code| self.declare(code, None, false))
+    }
+
+    /// The lifelines from position `declared` on were only mentioned. One that is mentioned once or twice,
+    /// and is nearly a declared one, is probably that.
+    pub(super) fn near_misses(&self, declared: usize) -> Vec<Diagnostic> {
+        let mut codes: Vec<_> = self.codes.iter().map(|(code, who)| (*who, code)).collect();
+        codes.sort_unstable();
+        let (known, mentioned) = codes.split_at(codes.partition_point(|(who, _)| who.0 < declared));
+        let slips = mentioned.iter().flat_map(|&(who, code)| {
+            let meant = known.iter().find(|(_, meant)| is_near_miss(code, meant, true))?;
+            let is_own = |reference: &&Reference| reference.symbol == Symbol::Local(self[who].declaration);
+            let mentions: Vec<_> = self.references.iter().filter(is_own).collect();
+            (mentions.len() <= 2).then(|| mentions.into_iter().map(|it| near_miss("participant", (code, it.range), meant.1)))
+        });
+        slips.flatten().collect()
     }
 
     /// Runs `read` on another diagram's text, whose lifelines are ours where their objects have the same name.

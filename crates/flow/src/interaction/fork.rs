@@ -125,7 +125,7 @@ impl Lowering<'_> {
             .map(|(index, (arm, test))| {
                 let (words, sense, label) = match test {
                     Test::Assumed(words) => (words.as_str(), true, words.clone()),
-                    _ if index == 1 => (first, false, format!("not: {first}")),
+                    _ if index == 1 => (first, false, format!("not ({first})")),
                     _ => ("otherwise", true, format!("neither {first} nor another case")),
                 };
                 let branch = self.branch(decision, &label, arm, index < arms.len());
@@ -218,7 +218,7 @@ impl Lowering<'_> {
     ) -> (ElementId, [Cursor; 2]) {
         let (words, opposite) = match test {
             Test::Holds { words, opposite, .. } => (words.as_str(), opposite.clone()),
-            Test::Assumed(words) => (words.as_str(), format!("not: {words}")),
+            Test::Assumed(words) => (words.as_str(), format!("not ({words})")),
             Test::Otherwise => ("another round", "no more rounds".to_owned()),
         };
         let decision = self.decision(words, arm);

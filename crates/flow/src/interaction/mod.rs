@@ -19,6 +19,7 @@ mod sequence;
 mod sketch;
 mod step;
 
+use itertools::Itertools;
 use oclave_model::ir::{Type, Variable};
 use oclave_model::{Diagnostic, Diagram, Name, Symbol, TextRange};
 use oclave_syntax::diagram::sequence::Sequence;
@@ -40,6 +41,9 @@ pub(crate) fn lower_sequence(source: Source<'_>, sequence: &Sequence) -> Builder
     let steps = script::read(source, sequence, &mut cast, false);
     let (mut lowering, cursor) =
         Lowering::new(source, Kind::Sequence, cast, script::first_send(&steps));
+    let declared = sequence.participants.iter().map(|it| &it.name.text).unique().count();
+    let slips = lowering.cast.near_misses(declared + 1);
+    lowering.builder.sink.diagnostics.extend(slips.into_iter().filter(|_| source.context.is_none()));
     let cursors = lowering.steps(vec![cursor], &steps);
     lowering.finish(cursors)
 }

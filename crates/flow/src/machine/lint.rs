@@ -3,9 +3,7 @@
 use oclave_model::{Code, Diagnostic, Sink};
 
 use super::chart::*;
-
-/// A shorter name differs from others by one letter too easily.
-const SHORTEST_MISSPELLING: usize = 4;
+use crate::spelling::{is_near_miss, near_miss};
 
 pub(super) fn missing_initials(chart: &Chart, is_sketch: bool, sink: &mut Sink) {
     let mut has_start = vec![false; chart.regions.len()];
@@ -43,35 +41,11 @@ pub(super) fn near_misses(chart: &Chart, sink: &mut Sink) {
     let is_declared =
         |vertex: &&Vertex| vertex.declaration.is_some() || !vertex.descriptions.is_empty();
     let is_lone = |vertex: &&Vertex| vertex.incoming.len() + vertex.outgoing.len() == 1;
-    let known = chart.vertices.iter().filter(|it| is_declared(it) || !is_lone(it));
-    let known: Vec<_> = known.map(|it| (it.name.to_lowercase(), it)).collect();
+    let known: Vec<_> = chart.vertices.iter().filter(|it| is_declared(it) || !is_lone(it)).collect();
     for vertex in chart.vertices.iter().filter(|it| !is_declared(it) && is_lone(it)) {
-        let written = vertex.name.to_lowercase();
-        let is_near = |(lower, other): &&(String, &Vertex)| {
-            *lower == written
-                || lower.len().abs_diff(written.len()) <= 1
-                    && is_declared(other)
-                    && strsim::osa_distance(lower, &written) == 1
-                    && series(&other.name) != series(&vertex.name)
-        };
-        let meant = known.iter().filter(|_| written.len() >= SHORTEST_MISSPELLING).find(is_near);
-        let Some((_, Vertex { name: meant, .. })) = meant else { continue };
-        let message = format!("`{}` is drawn as a state of its own, beside `{meant}`", vertex.name);
-        let found = Diagnostic::warning(Code::UnknownName, vertex.range, message);
-        let found = found.with_help(format!("Did you mean `{meant}`?"));
-        sink.report(found.with_fix(format!("Change to `{meant}`"), vertex.range, meant.as_str()));
+        let meant = known.iter().find(|other| is_near_miss(&vertex.name, &other.name, is_declared(other)));
+        sink.diagnostics.extend(meant.map(|meant| near_miss("state", (&vertex.name, vertex.range), &meant.name)));
     }
-}
-
-/// A name without its number or letter: `state1` and `stateB` are members of a series, not slips.
-fn series(name: &str) -> String {
-    let mut letters: Vec<char> = name.chars().filter(|c| !c.is_numeric()).collect();
-    if let [.., before, last] = letters[..]
-        && (!before.is_alphabetic() || before.is_lowercase() && last.is_uppercase())
-    {
-        letters.pop();
-    }
-    letters.into_iter().collect()
 }
 
 /// Guards aside, so a state that this reports is certainly unreachable.

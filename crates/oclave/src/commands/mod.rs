@@ -3,6 +3,7 @@
 mod check;
 mod coverage;
 mod eval;
+mod explain;
 mod find;
 mod fmt;
 mod generate;
@@ -20,6 +21,7 @@ pub(crate) enum Command {
     Run(run::Run),
     Graph(graph::Graph),
     Eval(eval::Eval),
+    Explain(explain::Explain),
     Find(find::Find),
     Fmt(fmt::Fmt),
     Import(import::Import),
@@ -43,6 +45,7 @@ impl Command {
             Command::Run(command) => command.run(),
             Command::Graph(command) => command.run(),
             Command::Eval(command) => command.run(),
+            Command::Explain(command) => command.run(),
             Command::Find(command) => command.run(),
             Command::Fmt(command) => command.run(),
             Command::Import(command) => command.run(),
