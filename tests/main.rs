@@ -2,8 +2,8 @@
 
 mod check;
 mod configurations;
-mod emitted;
 mod contracts;
+mod emitted;
 mod explain;
 mod fmt;
 mod generate;
@@ -12,5 +12,6 @@ mod import;
 mod install;
 mod lenses;
 mod neovim;
+mod plans;
 mod server;
 mod workers;

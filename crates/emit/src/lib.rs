@@ -6,5 +6,6 @@ pub mod drawing;
 mod json;
 pub mod object_diagram;
 pub mod plan;
+mod seal;
 
 pub use json::json;

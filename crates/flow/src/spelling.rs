@@ -11,14 +11,25 @@ pub(crate) fn is_near_miss(written: &str, meant: &str, is_declared: bool) -> boo
         return false;
     }
     let (lower, lower_meant) = (written.to_lowercase(), meant.to_lowercase());
-    lower == lower_meant || is_declared && strsim::osa_distance(&lower, &lower_meant) == 1 && series(meant) != series(written)
+    lower == lower_meant
+        || is_declared
+            && strsim::osa_distance(&lower, &lower_meant) == 1
+            && series(meant) != series(written)
 }
 
 /// `kind` is what PlantUML takes the name for.
-pub(crate) fn near_miss(kind: &str, (written, range): (&str, TextRange), meant: &str) -> Diagnostic {
-    Diagnostic::warning(Code::UnknownName, range, format!("`{written}` is drawn as a {kind} of its own, beside `{meant}`"))
-        .with_help(format!("Did you mean `{meant}`?"))
-        .with_fix(format!("Change to `{meant}`"), range, meant)
+pub(crate) fn near_miss(
+    kind: &str,
+    (written, range): (&str, TextRange),
+    meant: &str,
+) -> Diagnostic {
+    Diagnostic::warning(
+        Code::UnknownName,
+        range,
+        format!("`{written}` is drawn as a {kind} of its own, beside `{meant}`"),
+    )
+    .with_help(format!("Did you mean `{meant}`?"))
+    .with_fix(format!("Change to `{meant}`"), range, meant)
 }
 
 /// A name without its number or letter: `state1` and `stateB` are members of a series, not slips.

@@ -11,7 +11,9 @@ pub(crate) fn diagnostics(parsed: &Parsed) -> impl Iterator<Item = Diagnostic> {
     match &parsed.tree.body {
         Body::Sequence(diagram) => in_sequence(&diagram.statements, &mut found),
         Body::State(machine) => in_regions(&machine.regions, &mut found),
-        Body::Activity(activity::Activity::Current(statements)) => in_activity(statements, &mut found),
+        Body::Activity(activity::Activity::Current(statements)) => {
+            in_activity(statements, &mut found)
+        }
         _ => {}
     }
     // After a syntax error or an unread include, the line that closes it may be the one that was lost.
@@ -19,7 +21,8 @@ pub(crate) fn diagnostics(parsed: &Parsed) -> impl Iterator<Item = Diagnostic> {
     found.into_iter().map(|(block, closer)| {
         let line = parsed.text[block].lines().next().unwrap_or_default();
         let range = TextRange::at(block.start(), TextSize::of(line));
-        Diagnostic::warning(Code::UnclosedBlock, range, "this block is never closed").with_help(format!("Add `{closer}` where it ends."))
+        Diagnostic::warning(Code::UnclosedBlock, range, "this block is never closed")
+            .with_help(format!("Add `{closer}` where it ends."))
     })
 }
 
@@ -45,9 +48,13 @@ fn in_activity(statements: &[activity::Statement], found: &mut Found) {
     use activity::StatementKind::*;
     for statement in statements {
         let (is_unclosed, bodies): (_, Vec<_>) = match &statement.kind {
-            If(choice) | Switch { choice, .. } => (choice.unclosed, choice.branches.iter().map(|it| &it.statements).collect()),
+            If(choice) | Switch { choice, .. } => {
+                (choice.unclosed, choice.branches.iter().map(|it| &it.statements).collect())
+            }
             While(repeated) | Repeat(repeated) => (repeated.unclosed, vec![&repeated.statements]),
-            Fork(parallel) | Split(parallel) => (parallel.unclosed, parallel.branches.iter().collect()),
+            Fork(parallel) | Split(parallel) => {
+                (parallel.unclosed, parallel.branches.iter().collect())
+            }
             Group { statements, unclosed, .. } => (*unclosed, vec![statements]),
             _ => continue,
         };

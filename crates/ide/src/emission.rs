@@ -66,9 +66,10 @@ impl Emission {
             Target::Code(target) => self.code(report, target, &name, read),
             Target::Plan(format) => {
                 let path = self.out.join(&*name).with_extension(format.extension());
-                let text = plan::text(report, format, &name);
-                let is_current = read(&path).is_some_and(|old| old.lines().eq(text.lines()));
-                Ok(if is_current { Vec::new() } else { vec![NewFile { path, text }] })
+                let shown = path.file_name().unwrap_or_default().to_string_lossy();
+                let text = plan::text(report, format, &name, (&shown, read(&path).as_deref()));
+                let text = text.map_err(|refusal| Declined::Request(refusal.0))?;
+                Ok(Vec::from_iter(text.map(|text| NewFile { path, text })))
             }
         }
     }

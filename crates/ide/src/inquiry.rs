@@ -8,7 +8,9 @@ use oclave_coverage::{Criteria, Status};
 use oclave_flow::{ElementId, ElementKind, lowered};
 use oclave_generate::{Contracted, Fault, Inconsistency};
 use oclave_model::ir::Model;
-use oclave_model::{Code, Db, Diagnostic, Diagram, Name, SourceFile, diagrams, place, rule_location};
+use oclave_model::{
+    Code, Db, Diagnostic, Diagram, Name, SourceFile, diagrams, place, rule_location,
+};
 use oclave_solve::Solver;
 
 use crate::contracts::{self, Signature};
@@ -59,7 +61,9 @@ pub fn inquiries(
     });
     let is_sound = matches!(classes, Some((_, Some(_))));
     let contracts = if is_sound { contracts::contracted(db, file) } else { Vec::new() };
-    let contracts = contracts.into_iter().map(|(signature, it)| (Topic::Contract(signature), Some(Inquiry::Contract(it))));
+    let contracts = contracts
+        .into_iter()
+        .map(|(signature, it)| (Topic::Contract(signature), Some(Inquiry::Contract(it))));
     classes.into_iter().chain(behaviours).chain(contracts)
 }
 
@@ -127,7 +131,8 @@ pub(crate) fn solver_diagnostics(
             let verdict = verdicts.get(&Topic::Diagram(diagram.name(db).clone()));
             let faults = verdict.into_iter().flat_map(|verdict| &verdict.faults);
             // Every call of such an operation fails, which is no news.
-            let faults = faults.filter(|(fault, ..)| fault.rule.is_none_or(|rule| !unsatisfiable.contains(&rule)));
+            let faults = faults
+                .filter(|(fault, ..)| fault.rule.is_none_or(|rule| !unsatisfiable.contains(&rule)));
             found.extend(faults.filter_map(|fault| fault_diagnostic(db, diagram, fault)));
         }
     }

@@ -22,7 +22,9 @@ fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
         all.extend_from_slice(findings.diagnostics(db));
         for placed in findings.bindings(db) {
             all.extend(
-                binding_diagnostics(db, placed.binding).iter().map(|it| it.clone().moved_by(placed.offset)),
+                binding_diagnostics(db, placed.binding)
+                    .iter()
+                    .map(|it| it.clone().moved_by(placed.offset)),
             );
         }
     }
@@ -126,7 +128,9 @@ pub fn file_diagnostics(db: &dyn Db, file: SourceFile) -> Vec<Diagnostic> {
     let mut all = unit_diagnostics(db, Unit::File(file)).to_vec();
     for &diagram in diagrams(db, file) {
         all.extend(
-            source_diagnostics(db, diagram).iter().map(|it| it.clone().moved_by(diagram.offset(db))),
+            source_diagnostics(db, diagram)
+                .iter()
+                .map(|it| it.clone().moved_by(diagram.offset(db))),
         );
         all.extend(
             unit_diagnostics(db, diagram.into()).iter().filter_map(|it| place(db, diagram, it)),

@@ -1,5 +1,6 @@
 //! Names for new tests.
 
+use itertools::Itertools;
 use oclave_flow::{Vag, key_of};
 use oclave_model::Name;
 use rustc_hash::FxHashSet;
@@ -16,20 +17,35 @@ impl<'a> FromIterator<&'a Name> for Names {
     }
 }
 
+/// A diagram that is named after its file may have a whole path for a name.
+const DIAGRAM_WORDS: usize = 3;
+const KEY_WORDS: usize = 6;
+
 impl Names {
-    /// Names a test after the obligation that it was made for: a path, after its last branches.
+    /// Names a test after the obligation that it was made for: a path, after a late branch.
     pub fn fresh(&mut self, vag: &Vag, aim: &Obligation) -> Name {
-        let diagram = key_of(&vag.name);
-        let keys: Vec<_> = aim.key().split('+').map(|key| key.replace('-', "_")).collect();
-        let ending = |length: usize| match &aim.goal {
-            Goal::Follow(path) if path.turns.is_empty() => diagram.to_string(),
-            _ => format!("{diagram}_{}", keys[keys.len().saturating_sub(length)..].join("_and_")),
+        let words: Vec<_> = vag
+            .name
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let diagram = key_of(&words[words.len().saturating_sub(DIAGRAM_WORDS)..].join(" "));
+        let keys: Vec<_> = match &aim.goal {
+            Goal::Follow(path) if path.turns.is_empty() => vec![String::new()],
+            _ => aim
+                .key()
+                .rsplit('+')
+                .map(|key| format!("_{}", key.split(['_', '-']).take(KEY_WORDS).format("_")))
+                .collect(),
         };
-        let numbered = (2..).map(|count| format!("{}_{count}", ending(1)));
-        let name = [ending(1), ending(2)]
-            .into_iter()
+        let pairs = keys[1..].iter().map(|earlier| format!("{earlier}_and{}", keys[0]));
+        let numbered = (2..).map(|count| format!("{}_{count}", keys[0]));
+        let mut names = keys
+            .iter()
+            .cloned()
+            .chain(pairs)
             .chain(numbered)
-            .find(|name| self.0.insert(name.clone()));
-        name.unwrap_or_default().into()
+            .map(|ending| format!("{diagram}{ending}"));
+        names.find(|name| self.0.insert(name.clone())).unwrap_or_default().into()
     }
 }

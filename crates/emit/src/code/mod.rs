@@ -5,13 +5,13 @@ mod forms;
 mod layout;
 mod plan;
 mod script;
-mod seal;
 mod target;
 mod term;
 mod text;
 
 use std::collections::BTreeSet;
 
+use crate::seal;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment};
@@ -80,7 +80,7 @@ pub fn emit(report: &Report, request: &Request<'_>) -> Result<Vec<File>, Refusal
         }
         let mut text = render(output, request, &description)?;
         if *owner == Owner::Oclave {
-            text = seal::sealed(&text, target);
+            text = seal::sealed(&text, [if target == Target::Pytest { "# " } else { "// " }, ""]);
         }
         if old.map_or(Ok(true), |old| seal::is_outdated(path, &old, &text))? {
             files.push(File { path: path.clone(), text, owner: *owner });

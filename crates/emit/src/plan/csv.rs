@@ -2,9 +2,10 @@
 
 use super::Case;
 
-pub(super) fn text(cases: &[Case]) -> String {
-    let header = ["Diagram", "Test", "Covers", "Requirements", "Step", "Arrange", "Do", "Expect"]
-        .map(String::from);
+/// CSV has no comments, so the last column is empty and has the checksum for its heading.
+pub(super) const HEADER: &str = "Diagram,Test,Covers,Requirements,Step,Arrange,Do,Expect,";
+
+pub(super) fn rows(cases: &[Case]) -> String {
     let rows = cases.iter().flat_map(|case| {
         case.rows.iter().zip(1..).map(|(row, number): (_, u32)| {
             [
@@ -16,11 +17,12 @@ pub(super) fn text(cases: &[Case]) -> String {
                 row.arrange.join("\n"),
                 row.act.clone().unwrap_or_default(),
                 row.expect.join("\n"),
+                String::new(),
             ]
         })
     });
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in std::iter::once(header).chain(rows) {
+    for row in rows {
         writer.write_record(row.map(inert)).expect("rows are equally long, and memory takes them");
     }
     String::from_utf8_lossy(&writer.into_inner().expect("memory takes the rest")).into_owned()

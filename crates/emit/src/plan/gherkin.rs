@@ -29,8 +29,14 @@ fn scenario(case: &Case) -> Vec<String> {
     let mut previous = "";
     for row in &case.rows {
         // Once something has happened, a condition is part of what happens next.
-        let steps =
-            [(if previous.is_empty() || previous == "Given" { "Given" } else { "When" }, &row.arrange[..]), ("When", row.act.as_slice()), ("Then", &row.expect[..])];
+        let steps = [
+            (
+                if previous.is_empty() || previous == "Given" { "Given" } else { "When" },
+                &row.arrange[..],
+            ),
+            ("When", row.act.as_slice()),
+            ("Then", &row.expect[..]),
+        ];
         for (keyword, text) in steps
             .into_iter()
             .flat_map(|(keyword, texts)| texts.iter().map(move |text| (keyword, text)))

@@ -11,6 +11,9 @@ use oclave_flow::{EdgeIndex, Guard, Kind, Stimulus, Vag};
 use oclave_generate::{Report, TestCase};
 use oclave_model::Name;
 
+use crate::code::Refusal;
+use crate::seal::{is_outdated, sealed};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Gherkin,
@@ -31,14 +34,21 @@ impl Format {
     }
 }
 
-/// The passing tests of the model file with this name.
-pub fn text(report: &Report, format: Format, model_file: &str) -> String {
+/// The passing tests as a plan, unless `old`, the text at `path`, is that already. Testers fill plans
+/// in, so one that was edited is never replaced.
+pub fn text(
+    report: &Report,
+    format: Format,
+    model_file: &str,
+    (path, old): (&str, Option<&str>),
+) -> Result<Option<String>, Refusal> {
     let cases: Vec<_> = report.tests.iter().filter(|test| test.passes()).map(Case::new).collect();
-    match format {
-        Format::Gherkin => gherkin::text(&cases, model_file),
-        Format::Markdown => markdown::text(&cases, model_file),
-        Format::Csv => csv::text(&cases),
-    }
+    let text = match format {
+        Format::Gherkin => sealed(&gherkin::text(&cases, model_file), ["# ", ""]),
+        Format::Markdown => sealed(&markdown::text(&cases, model_file), ["<!-- ", " -->"]),
+        Format::Csv => sealed(&csv::rows(&cases), [csv::HEADER, ""]),
+    };
+    Ok(old.map_or(Ok(true), |old| is_outdated(path, old, &text))?.then_some(text))
 }
 
 /// Every text in it is one line.
@@ -160,7 +170,11 @@ fn condition(vag: &Vag, exit: EdgeIndex) -> String {
     match (&vag.graph[exit].guard, vag.graph[exit].element) {
         (_, Some(branch)) => vag.element(branch).label.to_string(),
         (Guard::Assumed(it), None) => {
-            if it.sense { it.words.to_string() } else { format!("not ({})", it.words) }
+            if it.sense {
+                it.words.to_string()
+            } else {
+                format!("not ({})", it.words)
+            }
         }
         _ => String::new(),
     }

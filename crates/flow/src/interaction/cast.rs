@@ -91,9 +91,12 @@ impl Cast {
         let (known, mentioned) = codes.split_at(codes.partition_point(|(who, _)| who.0 < declared));
         let slips = mentioned.iter().flat_map(|&(who, code)| {
             let meant = known.iter().find(|(_, meant)| is_near_miss(code, meant, true))?;
-            let is_own = |reference: &&Reference| reference.symbol == Symbol::Local(self[who].declaration);
+            let is_own =
+                |reference: &&Reference| reference.symbol == Symbol::Local(self[who].declaration);
             let mentions: Vec<_> = self.references.iter().filter(is_own).collect();
-            (mentions.len() <= 2).then(|| mentions.into_iter().map(|it| near_miss("participant", (code, it.range), meant.1)))
+            (mentions.len() <= 2).then(|| {
+                mentions.into_iter().map(|it| near_miss("participant", (code, it.range), meant.1))
+            })
         });
         slips.flatten().collect()
     }

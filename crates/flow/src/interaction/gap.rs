@@ -47,7 +47,9 @@ impl Lowering<'_> {
         let has = |who: Who| match cursor.known.get(&(who, name.text.clone())) {
             Some(Known::Always(variable)) => Some(self.builder.read(variable).ty),
             _ => {
-                let class = self.builder.read(self.objects.get(&who)?).ty.class()?;
+                let held =
+                    self.objects.get(&who).and_then(|object| self.builder.read(object).ty.class());
+                let class = held.or_else(|| self.class_of(who))?;
                 Some(self.source.classes.property_named(class, &name.text)?.declared.ty.clone())
             }
         };

@@ -43,7 +43,11 @@ pub(crate) fn lower_sequence(source: Source<'_>, sequence: &Sequence) -> Builder
         Lowering::new(source, Kind::Sequence, cast, script::first_send(&steps));
     let declared = sequence.participants.iter().map(|it| &it.name.text).unique().count();
     let slips = lowering.cast.near_misses(declared + 1);
-    lowering.builder.sink.diagnostics.extend(slips.into_iter().filter(|_| source.context.is_none()));
+    lowering
+        .builder
+        .sink
+        .diagnostics
+        .extend(slips.into_iter().filter(|_| source.context.is_none()));
     let cursors = lowering.steps(vec![cursor], &steps);
     lowering.finish(cursors)
 }

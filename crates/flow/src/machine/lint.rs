@@ -41,10 +41,14 @@ pub(super) fn near_misses(chart: &Chart, sink: &mut Sink) {
     let is_declared =
         |vertex: &&Vertex| vertex.declaration.is_some() || !vertex.descriptions.is_empty();
     let is_lone = |vertex: &&Vertex| vertex.incoming.len() + vertex.outgoing.len() == 1;
-    let known: Vec<_> = chart.vertices.iter().filter(|it| is_declared(it) || !is_lone(it)).collect();
+    let known: Vec<_> =
+        chart.vertices.iter().filter(|it| is_declared(it) || !is_lone(it)).collect();
     for vertex in chart.vertices.iter().filter(|it| !is_declared(it) && is_lone(it)) {
-        let meant = known.iter().find(|other| is_near_miss(&vertex.name, &other.name, is_declared(other)));
-        sink.diagnostics.extend(meant.map(|meant| near_miss("state", (&vertex.name, vertex.range), &meant.name)));
+        let meant =
+            known.iter().find(|other| is_near_miss(&vertex.name, &other.name, is_declared(other)));
+        sink.diagnostics.extend(
+            meant.map(|meant| near_miss("state", (&vertex.name, vertex.range), &meant.name)),
+        );
     }
 }
 

@@ -5,5 +5,6 @@ mod harness;
 mod interactions;
 mod numbering;
 mod reference;
+mod seeded;
 mod sketches;
 mod suites;

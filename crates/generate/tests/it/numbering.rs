@@ -1,6 +1,6 @@
 //! `sequence-numbering`.
 
-use crate::harness::{Case, LIBRARY, assert_one, fixed, sketch, typed};
+use crate::harness::{Case, assert_one, fixed, sketch, typed};
 
 fn chain(numbers: [&str; 4]) -> Case {
     let [one, two, three, four] = numbers;
@@ -54,25 +54,4 @@ fn numbers_in_a_sequence_diagram_follow_its_lines() {
         assert_eq!(diagram(right).complaints(), [""; 0], "{right:?}");
     }
     is_mended(&diagram(["1", "3", "4"]), &["sequence-numbering `3`", "message 3 is 2"]);
-}
-
-#[test]
-fn a_wrong_number_anywhere_in_the_library_is_shown_there() {
-    let messages = LIBRARY.match_indices([':', '[']).map(|(at, _)| LIBRARY[..at].trim_end());
-    let numbers: Vec<_> = messages
-        .filter(|before| before.contains("Librarian --> ctl"))
-        .filter_map(|before| {
-            let start = before.rfind([' ', '/', 'n'])? + 1;
-            let digits =
-                before[start..].trim_start_matches(['A', 'B']).trim_end_matches(['a', 'b']);
-            digits.parse::<u32>().ok().map(|_| (before.rfind(digits).unwrap(), digits.len()))
-        })
-        .collect();
-    assert_eq!(numbers.len(), 22);
-    for (at, length) in numbers {
-        let seeded = Case::new(&format!("{}40{}", &LIBRARY[..at], &LIBRARY[at + length..]));
-        let found = seeded.diagnostics();
-        let is_there = found.len() == 1 && found[0].range.contains_inclusive((at as u32).into());
-        assert!(is_there, "{}: {:#?}", &LIBRARY[at..at + 20], seeded.complaints());
-    }
 }

@@ -1,6 +1,6 @@
 //! Abstract tests for diagrams in words.
 
-use crate::harness::{assert_has, sketch};
+use crate::harness::{assert_has, assert_one, sketch};
 
 const LOGIN: &str = "actor User\nUser -> App : log in\nalt **valid** password\nApp --> User : welcome\nnote right : within 2 s\nelse locked out\nApp --> User : call us\nelse\nApp --> User : try again\nend";
 
@@ -47,4 +47,30 @@ fn an_endless_activity_has_tests_that_end() {
     let case =
         sketch("start\nwhile (true)\n:read;\nif (empty?) then (yes)\n:sleep;\nendif\nendwhile");
     assert_eq!(case.full_suite("").matches("test ").count(), 2);
+}
+
+#[test]
+fn success_is_not_followed_at_once_by_failure() {
+    let case = sketch(
+        "start\nrepeat\n:call;\nif (Success) then (no)\n:back off;\nendif\nrepeat while (call failed && tries left) is (yes)\nstop",
+    );
+    let suite = case.full_suite("");
+    assert_eq!(suite.matches("test ").count(), 4, "{suite}");
+    assert!(!suite.contains("assume \"Success\"\n  assume \"call failed"), "{suite}");
+}
+
+#[test]
+fn slips_and_open_blocks_get_a_warning() {
+    assert_one(
+        &sketch("participant Server\nClient -> Sever : ask").complaints(),
+        &["unknown-name `Sever`", "beside `Server`"],
+    );
+    assert_eq!(sketch("participant Node1\nNode1 -> Node2 : ask").complaints(), [""; 0]);
+    for (diagram, line) in [
+        ("A -> B\nalt x\nB -> A", "alt x"),
+        ("start\nwhile (more)\n:read;", "while (more)"),
+        ("[*] --> A\nstate A {\n[*] --> B", "state A {"),
+    ] {
+        assert_one(&sketch(diagram).complaints(), &[&format!("unclosed-block `{line}`")]);
+    }
 }

@@ -23,7 +23,11 @@ impl Explain {
         let section = |code: &Code| format!("\n## `{}`\n\n{}", code.name(), code.explanation());
         match self.code.as_deref().and_then(Code::named) {
             Some(code) => output::print(section(&code).trim_start())?,
-            None => output::print(&std::iter::once(HEADING.into()).chain(Code::ALL.iter().map(section)).collect::<String>())?,
+            None => output::print(
+                &std::iter::once(HEADING.into())
+                    .chain(Code::ALL.iter().map(section))
+                    .collect::<String>(),
+            )?,
         }
         Ok(())
     }
