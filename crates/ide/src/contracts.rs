@@ -38,8 +38,7 @@ pub(crate) fn contracted(db: &dyn Db, file: SourceFile) -> Vec<(Signature, Contr
 /// By the behaviours of every file that has been read and sees this one.
 fn called(db: &dyn Db, file: SourceFile) -> FxHashSet<(oclave_model::ir::ClassId, Name)> {
     let mut called = FxHashSet::default();
-    for user in
-        db.fork().known_files().into_iter().filter(|&user| visible_files(db, user).contains(&file))
+    for user in db.known_files().into_iter().filter(|&user| visible_files(db, user).contains(&file))
     {
         let classes = scope(db, user);
         let nodes = diagrams(db, user)

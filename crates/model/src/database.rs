@@ -13,6 +13,9 @@ pub trait Db: salsa::Database {
     fn file(&self, path: &Path) -> SourceFile;
 
     fn settings(&self) -> Settings;
+
+    /// Every file that was set or looked for, by path. No query may ask, since nothing tracks it.
+    fn known_files(&self) -> Vec<SourceFile>;
 }
 
 /// Reads the files of one project. This crate never touches the disk.
@@ -144,13 +147,6 @@ impl Database {
         self.set_content(path, self.loader.load(&normalize(path)))
     }
 
-    /// Every file that was set or looked for, by path.
-    pub fn known_files(&self) -> Vec<SourceFile> {
-        let mut files: Vec<_> = lock(&self.files).values().copied().collect();
-        files.sort_by_key(|file| file.path(self));
-        files
-    }
-
     pub fn set_include_paths(&mut self, paths: Vec<PathBuf>) {
         if self.settings().include_paths(self) != paths {
             self.settings().set_include_paths(self).to(paths);
@@ -183,6 +179,12 @@ impl salsa::Database for Database {}
 
 #[salsa::db]
 impl Db for Database {
+    fn known_files(&self) -> Vec<SourceFile> {
+        let mut files: Vec<_> = lock(&self.files).values().copied().collect();
+        files.sort_by_key(|file| file.path(self));
+        files
+    }
+
     fn file(&self, path: &Path) -> SourceFile {
         self.file_or(path, |path| self.loader.load(path))
     }

@@ -5,7 +5,7 @@ mod publish;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use oclave_model::{Database, normalize};
+use oclave_model::{Database, Db, normalize};
 use oclave_project::{Project, Settings, root_of};
 use tokio::sync::mpsc::UnboundedSender;
 use tower_lsp_server::jsonrpc::Result;
