@@ -1,5 +1,6 @@
 //! `cargo install --git`, which sees only what is committed.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::harness::{ATM, Project, checkout, run};
@@ -13,8 +14,12 @@ fn an_installed_binary_generates_tests_outside_the_checkout() {
         .arg(format!("file://{}", checkout().display()))
         .arg("--root")
         .arg(project.path("installed"));
-    // Sharing the target folder saves building the dependencies again.
-    install.arg("--target-dir").arg(env!("CARGO_TARGET_TMPDIR"));
+    // It shares the built dependencies, but must not replace the binary that other tests are running.
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    install
+        .arg("--target-dir")
+        .arg(scratch)
+        .env("CARGO_BUILD_BUILD_DIR", scratch.parent().unwrap());
     run(&mut install).succeeds();
 
     let mut installed = project.command(project.path("installed/bin/oclave"));

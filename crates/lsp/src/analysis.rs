@@ -55,6 +55,8 @@ impl Analysis {
     {
         let (reply, answer) = oneshot::channel();
         self.tell(move |state| {
+            // Diagnostics never wait behind a long answer.
+            state.publish();
             // A cancelled request has dropped its end.
             if !reply.is_closed() {
                 let _ = reply.send(question(state));
