@@ -16,9 +16,9 @@ const CHOICES: usize = 40;
 fn main() {
     let table = Table::new("Solver verdicts after an edit");
     let target = Duration::from_millis(100);
-    let guard = |edit| format!("alt b > amount - {edit} ");
+    let guard = |edit: u32| format!("alt b > amount {} {edit} ", ["-", "+"][edit as usize % 2]);
     table.row("ATM, a guard", verdicts(&ATM.replace("alt b > amount", &guard(2)), guard), target);
-    let date = |edit| format!("today + {edit})");
+    let date = |edit: u32| format!("{edit} {} today)", ["div", "+"][edit as usize % 2]);
     table.row(
         "Library, an argument",
         verdicts(&LIBRARY.replace("today + 14)", &date(2)), date),
@@ -35,7 +35,7 @@ fn main() {
     table.row("`generate`, library", timed(LIBRARY, "generate model.puml --dry-run"), second);
 }
 
-/// Each edit is one that no cache has seen, and makes or keeps a fault. The time runs until the server
+/// Each edit is one that no cache has seen, and makes or mends a fault. The time runs until the server
 /// publishes for the second time: first come the keystroke's diagnostics, then the solver's.
 fn verdicts(model: &str, text: impl Fn(u32) -> String) -> Vec<Duration> {
     let project = Project::new(&[(FILE, model)]);

@@ -14,7 +14,7 @@ Buyer -> Shop : order <b>two</b> books
 alt in stock
   Shop --> Buyer : total | a < b & *c*
   note right : within 2 s
-else =SUM(A1)
+else @SUM(A1)
   Shop --> Buyer : sorry
 end
 @enduml
@@ -61,7 +61,7 @@ fn model_text_stays_text() {
     project.oclave("generate shop.puml --emit csv --out .").succeeds();
     let script = "import csv; print([(row['Arrange'], len(row)) for row in csv.DictReader(open('shop.plan.csv'))])";
     run(project.command("python3").args(["-c", script]))
-        .prints(r#"[('in stock', 9), ("'=SUM(A1)", 9)]"#);
+        .prints(r#"[('in stock', 9), ("'@SUM(A1)", 9)]"#);
 }
 
 #[test]
@@ -135,7 +135,36 @@ fn the_corpus_gives_plans_that_cucumber_reads() {
     assert!(found.iter().all(|scenario| scenario[2].to_string().contains("\"Outcome\"")));
 }
 
-/// Paths are counted from the text alone, for the diagrams that have one `alt` and no other fragment.
+/// Counts paths from the lines alone, up to the `end` or `else` that closes them. `None` for a fragment
+/// that this cannot count.
+fn count_paths<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Option<(usize, bool)> {
+    let mut paths = 1;
+    while let Some(line) = lines.next() {
+        match line.split([' ', '\t', '#']).next().unwrap() {
+            "alt" | "opt" => {
+                let mut operands = vec![count_paths(lines)?];
+                while operands.last().unwrap().1 {
+                    operands.push(count_paths(lines)?);
+                }
+                paths *= operands.iter().map(|(count, _)| count).sum::<usize>()
+                    + usize::from(operands.len() == 1);
+            }
+            "group" => paths *= count_paths(lines).filter(|(_, has_else)| !has_else)?.0,
+            "else" => return Some((paths, true)),
+            "end"
+                if !["note", "box", "ref", "legend", "title"]
+                    .iter()
+                    .any(|word| line.ends_with(word)) =>
+            {
+                break;
+            }
+            "loop" | "break" | "par" | "critical" | "!if" | "!include" | "/'" => return None,
+            _ => {}
+        }
+    }
+    Some((paths, false))
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn a_corpus_diagram_with_alt_gets_one_test_for_each_path() {
@@ -143,29 +172,24 @@ fn a_corpus_diagram_with_alt_gets_one_test_for_each_path() {
     let mut folders = std::collections::BTreeSet::new();
     for (file, _) in files.iter().filter(|(_, kind)| kind == "sequence") {
         let text = project.read(file).to_lowercase();
-        let count = |words: &[&str]| {
-            text.lines()
-                .filter(|line| {
-                    line.split([' ', '\t', '#'])
-                        .find(|it| !it.is_empty())
-                        .is_some_and(|it| words.contains(&it))
-                })
-                .count()
-        };
-        if count(&["alt"]) == 1
-            && count(&["opt", "loop", "break", "par", "group", "critical", "!include", "!if", "/'"])
-                == 0
+        let lines = || text.lines().map(str::trim);
+        let guards = lines().filter_map(|line| {
+            ["alt ", "opt ", "else "].iter().find_map(|word| line.strip_prefix(word))
+        });
+        let guards: Vec<_> = guards
+            .map(|guard| guard.replace("not ", "").replace("!=", "==").replace('!', ""))
+            .collect();
+        let is_independent =
+            guards.iter().enumerate().all(|(index, guard)| !guards[..index].contains(guard));
+        let is_plain = is_independent
             && text.matches("@startuml").count() == 1
-        {
+            && lines().any(|line| line.starts_with("alt"));
+        if let Some((paths @ ..=32, _)) = count_paths(&mut lines()).filter(|_| is_plain) {
             let report = project
                 .oclave_with(&["generate", file, "--dry-run", "--format", "json"])
                 .succeeds()
                 .json();
-            assert_eq!(
-                report["tests"].as_array().unwrap().len(),
-                count(&["else"]).max(1) + 1,
-                "{file}"
-            );
+            assert_eq!(report["tests"].as_array().unwrap().len(), paths, "{file}");
             folders.insert(file.split('/').next());
         }
     }
