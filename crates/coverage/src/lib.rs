@@ -9,6 +9,7 @@ mod obligation;
 mod population;
 mod refusal;
 pub mod suite;
+mod written;
 
 pub use classes::element_ranges;
 pub use criterion::{Criteria, Criterion};
@@ -16,3 +17,4 @@ pub use judge::Judge;
 pub use measure::{Measured, measured, model_of, obligations};
 pub use obligation::{Goal, Obligation, Status};
 pub use population::{Breach, Population, Specimen, Way};
+pub use written::written_properties;

@@ -282,6 +282,36 @@ impl Vag {
         node.exits.len() > 1 && !matches!(node.kind, NodeKind::Switch(_))
     }
 
+    /// Whether it is the whole life of an object, which a test starts from the default values.
+    pub fn is_life(&self) -> bool {
+        let has_class_context = self.context.is_some_and(|context| context.operation.is_none());
+        self.kind == Kind::StateMachine || self.kind == Kind::Activity && has_class_context
+    }
+
+    /// The slots whose values may matter in a later step, other than the object under test. A state machine
+    /// reads the arguments of an event only while it handles that event.
+    pub fn lasting_variables(&self) -> Vec<usize> {
+        let mut lasts = vec![true; self.variables.len()];
+        for edge in self.graph.edge_weights().filter(|_| self.kind == Kind::StateMachine) {
+            if let Guard::Stimulus(Stimulus::Call { parameters, .. }) = &edge.guard {
+                parameters.iter().for_each(|parameter| lasts[parameter.slot as usize] = false);
+            }
+        }
+        (1..lasts.len()).filter(|&slot| lasts[slot]).collect()
+    }
+
+    /// The first exit for each event that a test may send to a state machine in any state. A timer is not
+    /// among them, since it expires only while it runs.
+    pub fn events(&self) -> Vec<EdgeIndex> {
+        use itertools::Itertools;
+        let is_event = |&edge: &EdgeIndex| match &self.graph[edge].guard {
+            Guard::Stimulus(Stimulus::Words(_)) => self.is_sketch(),
+            guard => matches!(guard, Guard::Stimulus(_)),
+        };
+        let edges = self.graph.edge_indices().filter(|_| self.kind == Kind::StateMachine);
+        edges.filter(is_event).unique_by(|&edge| &self.graph[edge].guard).collect()
+    }
+
     /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.
     fn content(&self) -> impl Eq + std::hash::Hash {
         let nodes: Vec<_> = self.graph.node_weights().collect();
@@ -361,6 +391,15 @@ impl Node {
             }
             _ => None,
         }
+    }
+
+    /// Every expression that it evaluates itself.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let guard = if let NodeKind::Decision(guard) = &self.kind { Some(guard) } else { None };
+        let conditions = self.conditions.iter();
+        let tests =
+            conditions.flat_map(|it| it.binding.iter().map(|(_, value)| value).chain([&it.test]));
+        guard.into_iter().chain(tests).chain(self.actions().flat_map(Action::expressions))
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {

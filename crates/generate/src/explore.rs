@@ -1,17 +1,15 @@
-//! Tests for a sketch, which has no data: a search through its finitely many states.
+//! Tests for a sketched interaction or activity, which has no data: a search through its finitely many states.
 
 use oclave_coverage::{Goal, Status};
 use oclave_eval::run::{Machine, Move, Observer, Script, Stop};
 use oclave_eval::{Configuration, Value};
-use oclave_flow::{Control, EdgeIndex, ElementId, Kind, NodeIndex, Path};
+use oclave_flow::{Control, EdgeIndex, ElementId, NodeIndex, Path};
 use rustc_hash::FxHashSet;
 
 use crate::subject::{Findings, Subject};
 
 /// Concurrent regions multiply states.
 const STATE_LIMIT: usize = 100_000;
-/// A test takes on more only while it stays this short, so that a person can follow it.
-const MOVES_PER_TEST: usize = 16;
 
 pub(crate) fn search(subject: &Subject, open: &[usize]) -> Findings {
     let goal = |obligation: usize| &subject.measured.obligations[obligation].goal;
@@ -112,7 +110,7 @@ struct Explorer {
 }
 
 impl Explorer {
-    /// Goes from the start to the nearest thing that is wanted, and on to the next while the test is short.
+    /// Goes from the start to the nearest thing that is wanted, and on to the next.
     fn tour<'a>(&mut self, start: &Walk<'a>) -> Option<Walk<'a>> {
         let mut walk = start.clone();
         let mut wanted = std::mem::take(&mut self.wanted);
@@ -128,11 +126,6 @@ impl Explorer {
             else {
                 break;
             };
-            let is_too_long = walk.machine.vag.kind == Kind::StateMachine
-                && walk.exits.len() + route.len() > MOVES_PER_TEST;
-            if is_too_long && !walk.exits.is_empty() {
-                break;
-            }
             route.into_iter().for_each(|exit| walk.take(exit));
         }
         self.wanted = wanted;
@@ -142,7 +135,7 @@ impl Explorer {
     /// Brings the walk to an end, or else to a wait, and makes it a test.
     fn keep(&mut self, mut walk: Walk<'_>) {
         let vag = walk.machine.vag;
-        let goes_to_end = vag.kind != Kind::StateMachine && walk.stop != Stop::End;
+        let goes_to_end = walk.stop != Stop::End;
         let ending =
             goes_to_end.then(|| self.nearest(&walk, |stop, _| stop == Stop::End)).flatten();
         let pause = || {

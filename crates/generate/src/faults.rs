@@ -16,7 +16,7 @@ use crate::solve::{ROUNDS, named};
 use crate::words::rule_words;
 
 /// Each takes a search of its own, and the first few are enough to be going on with.
-const FAULT_LIMIT: usize = 12;
+pub(crate) const FAULT_LIMIT: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
@@ -31,15 +31,18 @@ pub struct Fault {
 }
 
 /// One cause gives one diagnostic: a broken rule counts once, wherever it is broken.
-type Site = (Cause, Option<ElementId>);
+pub(crate) type Site = (Cause, Option<ElementId>);
 
-fn site(cause: Cause, element: ElementId) -> Site {
-    (cause, Some(element).filter(|_| !matches!(cause, Cause::Broken(_))))
+pub(crate) fn site(cause: Cause, element: ElementId) -> Site {
+    (cause, Some(element).filter(|_| !matches!(cause, Cause::Broken(_) | Cause::Endless)))
 }
 
 impl Subject {
     pub fn faults(&self, solver: &Solver) -> Vec<Fault> {
         let vag = self.vag();
+        if vag.is_life() && !vag.is_sketch() {
+            return crate::life::faults(self, solver);
+        }
         let Some(unrolled) = unroll(vag, ROUNDS).filter(|_| vag.context.is_some()) else {
             return Vec::new();
         };
@@ -116,7 +119,7 @@ impl Subject {
         })
     }
 
-    fn fault(&self, failure: &Failure, trace: Trace) -> Fault {
+    pub(crate) fn fault(&self, failure: &Failure, trace: Trace) -> Fault {
         let (code, help) = match failure.cause {
             Cause::MissingLink => {
                 (Code::MissingLink, "Guard the message, or make the link mandatory.")
@@ -150,6 +153,10 @@ impl Subject {
                     "Give the subclass a contract that keeps its invariant, or do not inherit the operation.",
                 )
             }
+            Cause::Endless => (
+                Code::EndlessLoop,
+                "Give one transition of the loop a trigger, or a guard that ends it.",
+            ),
             Cause::Broken(_) => (
                 Code::InvariantBroken,
                 "Add a guard or a precondition that rules this case out, or relax the rule.",

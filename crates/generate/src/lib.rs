@@ -7,6 +7,7 @@ mod faults;
 mod find;
 mod inconsistent;
 mod ledger;
+mod life;
 mod pack;
 mod populate;
 mod refuse;

@@ -9,7 +9,7 @@ use oclave_model::ir::Model;
 use oclave_model::{Db, Diagram};
 use oclave_solve::Solver;
 
-use crate::{explore, populate, refuse, solve};
+use crate::{explore, life, populate, refuse, solve};
 
 #[derive(Clone, Debug)]
 pub struct Subject {
@@ -90,6 +90,7 @@ impl Subject {
         match self.vag().is_sketch() {
             _ if open.is_empty() => Findings::default(),
             _ if self.vag().kind == Kind::Classes => populate::cover(self, solver, open, is_rough),
+            _ if self.vag().is_life() => life::search(self, solver, open, is_rough),
             true => explore::search(self, open),
             false => solve::search(self, solver, open, is_rough),
         }

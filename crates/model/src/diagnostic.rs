@@ -52,6 +52,8 @@ codes! {
     MissingFlow = "missing-flow",
     OverlappingGuards = "overlapping-guards",
     DeadGuard = "dead-guard",
+    DeadEnd = "dead-end",
+    EndlessLoop = "endless-loop",
     PreconditionUnmet = "precondition-unmet",
     PostconditionUnmet = "postcondition-unmet",
     InvariantBroken = "invariant-broken",

@@ -9,7 +9,9 @@ mod solver;
 mod term;
 
 pub use encode::{Choice, Encoder, Run, State, Symbolic};
-pub use graph::{Check, Runs, script_of};
-pub use search::{Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, search};
+pub use graph::{Check, Layout, Moment, Runs, Station, Steps, script_of};
+pub use search::{
+    Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, refute, search,
+};
 pub use solver::{Cancellation, Solver, serve};
 pub use term::{Sort, Term, Terms};

@@ -5,10 +5,9 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use oclave_eval::run::{Step, Trace};
 use oclave_eval::{Configuration, ObjectId, Value};
-use oclave_flow::{Action, Guard, Stimulus, Vag};
+use oclave_flow::{Guard, Stimulus, Vag};
 use oclave_model::ir::{
-    Builtin, ClassId, Classes, Effect, ExprKind, Model, OperationId, Place, Property, PropertyId,
-    Type,
+    Builtin, ClassId, Classes, ExprKind, Model, OperationId, Property, PropertyId, Type,
 };
 use oclave_syntax::suite::quote_name;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -138,7 +137,8 @@ impl<'a> Wording<'a> {
                 format!("result = {result}")
             }
         }));
-        let at_stake = self.writable();
+        let mut at_stake = crate::written_properties(self.model, self.vag);
+        at_stake.retain(|&property| self.model.property(property).role.is_none());
         let receivers = step
             .messages
             .iter()
@@ -214,34 +214,6 @@ impl<'a> Wording<'a> {
         is_unordered
             && mirrors
             && members.iter().filter_map(Value::as_object).all(|member| paths.contains_key(&member))
-    }
-
-    /// The attributes that some path of the behaviour writes.
-    fn writable(&self) -> FxHashSet<PropertyId> {
-        let mut found = FxHashSet::default();
-        let mut note = |place: &Place| {
-            if let Place::Property { property, .. } = place
-                && self.model.property(*property).role.is_none()
-            {
-                found.insert(*property);
-            }
-        };
-        for action in self.vag.graph.node_weights().flat_map(|node| node.actions()) {
-            match action {
-                Action::Assign(place, _) => note(place),
-                Action::Call(call) => {
-                    let contract = self.model.contract(
-                        call.receiver.ty.class().unwrap_or(call.operation.class),
-                        call.operation,
-                    );
-                    contract.iter().for_each(|(_, contract)| {
-                        Effect::for_each_place(&contract.effects, &mut note)
-                    });
-                }
-                _ => {}
-            }
-        }
-        found
     }
 
     fn paths_after(&self) -> Paths {

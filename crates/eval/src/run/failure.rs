@@ -33,6 +33,8 @@ pub enum Cause {
     Overflow,
     /// A branch turns on a value that the model leaves open, so no test could force it.
     Open,
+    /// A state machine goes on from transition to transition, and never waits for an event.
+    Endless,
     /// The run went past a limit of the evaluator.
     Limit,
 }

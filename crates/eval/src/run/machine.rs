@@ -110,8 +110,9 @@ impl<'a> Machine<'a> {
             let Some(&edge) = node.exits.get(exit) else { return Ok(Stop::End) };
             self.pass(edge, observer);
         }
+        let is_machine = self.vag.kind == oclave_flow::Kind::StateMachine;
         Err(self.failure(
-            Cause::Limit,
+            if is_machine { Cause::Endless } else { Cause::Limit },
             format!("the run passes {NODES_BETWEEN_INPUTS} nodes without waiting for anything"),
         ))
     }
@@ -130,6 +131,20 @@ impl<'a> Machine<'a> {
         self.control.take(&self.vag.graph[exit]);
         self.pass(exit, observer);
         self.start(observer)
+    }
+
+    /// Takes an event that no active state names, which changes nothing. `exit` is one that the event takes
+    /// elsewhere. Put any arguments in the frame first: they must still meet the precondition.
+    pub fn discard(
+        &mut self,
+        exit: EdgeIndex,
+        observer: &mut impl Observer,
+    ) -> Result<(), Failure> {
+        if let Some(Action::Call(call)) = self.vag.graph[self.vag.target(exit)].control.first() {
+            self.call(call, observer)?;
+            self.calls.pop();
+        }
+        Ok(())
     }
 
     /// Checks the invariants and multiplicities at the end of a step.

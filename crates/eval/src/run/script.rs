@@ -58,7 +58,7 @@ impl Move {
         })
     }
 
-    fn takes(&self, guard: &Guard, model: &Model) -> bool {
+    pub fn takes(&self, guard: &Guard, model: &Model) -> bool {
         match (self, guard) {
             (Move::Assume { words, sense }, Guard::Assumed(it)) => {
                 (words, *sense) == (&it.words, it.sense)
@@ -83,11 +83,18 @@ pub struct Player<'a> {
     pub validator: Validator<'a>,
     /// Conditions to try at each node, and the numbers that the trace reports them by.
     pub probes: FxHashMap<NodeIndex, Vec<(usize, &'a Expr)>>,
+    events: std::sync::OnceLock<Vec<EdgeIndex>>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(model: &'a Model, vag: &'a Vag) -> Self {
-        Self { model, vag, validator: Validator::new(model), probes: FxHashMap::default() }
+        Self {
+            model,
+            vag,
+            validator: Validator::new(model),
+            probes: FxHashMap::default(),
+            events: Default::default(),
+        }
     }
 
     /// The start configuration is taken to be valid.
@@ -151,6 +158,15 @@ impl Recorder<'_> {
             let exit = machine
                 .open_exits()
                 .find(|&exit| next.takes(&machine.vag.graph[exit].guard, self.model));
+            if exit.is_none()
+                && stop != Stop::Choice
+                && let Some(elsewhere) = self.event_of(next)
+            {
+                self.begin_step(machine, elsewhere, next)?;
+                machine.discard(elsewhere, self)?;
+                self.trace.discards.push((machine.at, elsewhere));
+                continue;
+            }
             let exit = exit.ok_or_else(|| self.refusal(machine))?;
             match stop {
                 Stop::Choice => self.step.notes.push(Note::Assumed(exit)),
@@ -162,6 +178,13 @@ impl Recorder<'_> {
             return Err(self.refusal(machine));
         }
         machine.settle(validator).map(|()| stop)
+    }
+
+    /// The exit that stands for a state machine's event, wherever that is taken.
+    fn event_of(&self, next: &Move) -> Option<EdgeIndex> {
+        let vag = self.player.vag;
+        let events = self.player.events.get_or_init(|| vag.events());
+        events.iter().copied().find(|&event| next.takes(&vag.graph[event].guard, self.model))
     }
 
     /// Says what the diagram would take in place of the test's next move.

@@ -1,6 +1,6 @@
 //! What a run did.
 
-use oclave_flow::{EdgeIndex, ElementId};
+use oclave_flow::{EdgeIndex, ElementId, NodeIndex};
 use oclave_model::Name;
 use oclave_model::ir::{Expr, OperationId, Rule};
 
@@ -13,6 +13,8 @@ pub struct Trace {
     pub elements: Vec<ElementId>,
     /// The exit taken at each node that has several.
     pub turns: Vec<EdgeIndex>,
+    /// Each event that no active state named, as one of `Vag::events`, with where the run was waiting.
+    pub discards: Vec<(NodeIndex, EdgeIndex)>,
     /// The probes that were true.
     pub held: Vec<usize>,
     /// The first is what happens before any stimulus.

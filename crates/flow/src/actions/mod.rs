@@ -94,16 +94,7 @@ impl<'a> Actions<'a> {
         let Source { db, diagram, .. } = self.source;
         let model = oclave_model::slice(db, diagram.file(db), &[self.class]).model;
         let mut all = model.classes().map(|class| model.rules(class.id));
-        self.label_reads_clock.get()
-            || all.any(|rules| {
-                let contracts = rules.contracts.values();
-                let clauses = contracts
-                    .clone()
-                    .flat_map(|it| it.preconditions.iter().chain(&it.postconditions));
-                let clauses = clauses.chain(&rules.invariants).map(|clause| &clause.expr);
-                let values = rules.derivations.values().chain(rules.defaults.values());
-                clauses.chain(values).chain(contracts.flat_map(|it| &it.body)).any(reads_clock)
-            })
+        self.label_reads_clock.get() || all.any(|rules| rules.expressions().any(reads_clock))
     }
 
     pub(crate) fn words(&self, range: TextRange) -> Name {

@@ -3,6 +3,7 @@ mod faults;
 mod feasibility;
 mod harness;
 mod interactions;
+mod machines;
 mod numbering;
 mod reference;
 mod seeded;

@@ -76,6 +76,18 @@ pub enum Place {
     Property { object: Option<Expr>, property: PropertyId },
 }
 
+impl Rules {
+    /// Every expression that a run may evaluate.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let contracts = self.contracts.values();
+        let clauses =
+            contracts.clone().flat_map(|it| it.preconditions.iter().chain(&it.postconditions));
+        let clauses = clauses.chain(&self.invariants).map(|clause| &clause.expr);
+        let values = self.derivations.values().chain(self.defaults.values());
+        clauses.chain(values).chain(contracts.flat_map(|it| &it.body))
+    }
+}
+
 impl Contract {
     /// Whether it says anything about the result.
     pub fn gives_result(&self) -> bool {

@@ -2,7 +2,9 @@
 //! passes it, and each write is guarded by that, so paths need no merging and are never listed.
 
 mod calls;
+mod layout;
 mod nodes;
+mod steps;
 mod witness;
 
 use oclave_coverage::Goal;
@@ -14,6 +16,8 @@ use oclave_flow::{
 use oclave_model::ir::Expr;
 use rustc_hash::FxHashMap;
 
+pub use layout::{Layout, Station};
+pub use steps::{Moment, Steps};
 pub use witness::script_of;
 
 use crate::{Encoder, Observation, State, Symbolic, Term};
@@ -282,9 +286,11 @@ impl<'w, 'e> Walk<'w, 'e> {
     fn set(&mut self, guard: Term, slot: u32, value: &Symbolic) {
         let old = &self.frame[slot as usize];
         // No run reads a variable that it has not written, so the first write needs no guard. A lifeline
-        // is the exception: whether it has an object yet is asked.
+        // and a timer are the exceptions: whether they are null is asked.
+        let declared = &self.vag.variables[slot as usize].declared;
         let is_first = self.encoder.is_null(old) == Term::TRUE
-            && self.vag.variables[slot as usize].declared.ty.class().is_none();
+            && declared.ty.class().is_none()
+            && !declared.is_nullable();
         self.frame[slot as usize] =
             if is_first { value.clone() } else { self.encoder.ite(guard, value, old) };
     }

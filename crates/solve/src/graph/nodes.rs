@@ -10,8 +10,8 @@ use super::{Arrival, Walk};
 use crate::{Run, Sort, Symbolic, Term};
 
 impl Walk<'_, '_> {
-    /// Gives the condition under which a run takes each exit.
-    pub(super) fn visit(&mut self, index: NodeIndex, here: &mut Arrival) -> Vec<Term> {
+    /// All that a node does before a run leaves it.
+    pub(super) fn enter(&mut self, index: NodeIndex, here: &mut Arrival) {
         let (node, guard, terms) = (&self.vag.graph[index], here.guard, self.encoder.terms);
         here.element = node.element.or(here.element);
         for condition in &node.conditions {
@@ -34,6 +34,12 @@ impl Walk<'_, '_> {
         if node.kind == NodeKind::Wait || node.exits.is_empty() && !node.is_dead_end() {
             self.settle(here);
         }
+    }
+
+    /// Gives the condition under which a run takes each exit.
+    pub(super) fn visit(&mut self, index: NodeIndex, here: &mut Arrival) -> Vec<Term> {
+        self.enter(index, here);
+        let (node, guard, terms) = (&self.vag.graph[index], here.guard, self.encoder.terms);
         match &node.kind {
             NodeKind::Decision(test) => {
                 let holds = self.decide(test, here);
@@ -84,7 +90,7 @@ impl Walk<'_, '_> {
     }
 
     /// A test goes through an interaction to its end, and may leave anything else at any wait.
-    fn pick(&mut self, node: &Node, here: &Arrival) -> Vec<Term> {
+    pub(super) fn pick(&mut self, node: &Node, here: &Arrival) -> Vec<Term> {
         let terms = self.encoder.terms;
         let may_stop = node.kind == NodeKind::Wait
             && matches!(self.vag.kind, Kind::StateMachine | Kind::Activity);

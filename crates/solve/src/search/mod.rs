@@ -66,6 +66,13 @@ pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcom
     search.outcome
 }
 
+/// The goals that are impossible at any size, each with its conflict. No witness is looked for.
+pub fn refute(model: &Model, solver: &Solver, question: &dyn Question) -> Vec<(usize, Vec<Fact>)> {
+    let terms = Terms::default();
+    let round = Round::new(&terms, model, None, question);
+    round.refute(solver, &Vec::from_iter(0..round.posed.goals.len()))
+}
+
 struct Search<'a> {
     model: &'a Model,
     solver: &'a Solver,

@@ -7,7 +7,7 @@ use petgraph::visit::Dfs;
 use super::cluster::Claimed;
 use super::{Goal, Lowering, Memory};
 use crate::machine::chart::*;
-use crate::vag::{Condition, Guard, Node, NodeIndex, NodeKind, Stimulus};
+use crate::vag::{Action, Condition, Guard, Node, NodeIndex, NodeKind, Stimulus};
 
 fn is_call(stimulus: &Stimulus) -> bool {
     matches!(stimulus, Stimulus::Call { .. })
@@ -116,6 +116,9 @@ impl Lowering<'_> {
         for event in self.events_at(state) {
             let Event::Outside { stimulus, arrival } = &self.chart.events[event] else { continue };
             let mut arrival = Node::clone(arrival);
+            if !self.builder.vag().is_sketch() {
+                arrival.effect.push(Action::Forget);
+            }
             if self.chart.departure.is_some() {
                 arrival.effect.push(self.setting(Memory::Called, is_call(stimulus).into()));
             }
