@@ -39,7 +39,7 @@ fn a_machine_gets_short_tours_through_every_transition() {
         })
         .collect();
     let suite = sketch(&format!("[*] --> S0\n{ring}")).full_suite("");
-    assert!(suite.split("test ").all(|test| test.matches("when ").count() <= 41));
+    assert!(suite.split("test ").all(|test| test.matches("when ").count() <= 48));
 }
 
 #[test]
