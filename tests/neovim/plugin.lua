@@ -25,7 +25,7 @@ expect_completion("Oclave generate d", "diagram=")
 expect_completion("Oclave generate diagram=w", "diagram=withdraw")
 expect_completion("Oclave generate criteria=eml,am", "criteria=eml,amp")
 expect_completion("Oclave generate emit=py", "emit=pytest")
-assert(vim.lsp.inlay_hint.is_enabled({ bufnr = 0 }))
+assert(vim.lsp.inlay_hint.is_enabled({ bufnr = 0 }), "hints are off")
 
 local first = vim.lsp.get_clients({ name = "oclave" })[1]
 vim.cmd("Oclave restart")
@@ -35,7 +35,7 @@ session.expect("another", function()
 end)
 
 vim.cmd("Oclave suite")
-assert(vim.bo.filetype == "oclavesuite" and vim.bo.commentstring == "-- %s")
+assert(vim.bo.filetype == "oclavesuite" and vim.bo.commentstring == "-- %s", vim.bo.filetype)
 
 vim.cmd.help(":Oclave")
 vim.cmd.checkhealth("oclave")
