@@ -176,3 +176,27 @@ note as Rules
 end note";
     assert_eq!(causes(classes), [""; 0]);
 }
+
+#[test]
+fn a_long_chain_of_doomed_classes_is_one_cause() {
+    let classes = (0..=80).map(|it| format!("class C{it} {{\n  n : Integer\n}}")).join("\n");
+    let links =
+        (0..80).map(|it| format!("C{it} \"* before\" -- \"1 next\" C{}", it + 1)).join("\n");
+    let rules = (0..80).map(|it| format!("context C{it} inv low: n >= 0 inv falls: next.n <= n"));
+    let rules = rules.chain(["context C40 inv negative: n < 0".into()]).join("\n");
+    let source = format!("{classes}\n{links}\nnote as Rules\n{rules}\nend note");
+    assert_eq!(causes(&source), ["C40: low, negative"]);
+}
+
+#[test]
+fn a_class_that_needs_a_large_one_is_still_judged() {
+    let classes = r#"
+class Crowd
+class Leader
+Leader "* leaders" -- "1 crowd" Crowd
+note as Rules
+  context Crowd inv large: Crowd.allInstances()->size() > 4
+  context Leader inv never: false
+end note"#;
+    assert_eq!(causes(classes), ["Leader: never"]);
+}

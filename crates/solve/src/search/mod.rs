@@ -39,20 +39,14 @@ enum Links {
     Any,
 }
 
+/// Only the first step of `search`. It tells which goals are easily met, and nothing about the others.
+pub fn easily_met(model: &Model, solver: &Solver, question: &dyn Question) -> Vec<bool> {
+    let verdicts = Search::begun(model, solver, question).outcome.verdicts;
+    verdicts.iter().map(|verdict| matches!(verdict, Verdict::Met(_))).collect()
+}
+
 pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcome {
-    let mut search = Search {
-        model,
-        solver,
-        question,
-        validator: Validator::new(model),
-        outcome: Outcome::default(),
-        sizes: Sizes::new(),
-        hints: Hints::default(),
-        tried: None,
-        has_false_witness: false,
-    };
-    search.allow(question.needs().into_iter().map(|(class, size)| (Some(class), size)));
-    search.within(SMALL, Links::Sparse);
+    let mut search = Search::begun(model, solver, question);
     search.allow(search.hints.wanted.clone());
     search.within(SMALL, Links::Sparse);
     search.prove();
@@ -86,7 +80,24 @@ struct Search<'a> {
     has_false_witness: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn begun(model: &'a Model, solver: &'a Solver, question: &'a dyn Question) -> Self {
+        let mut search = Search {
+            model,
+            solver,
+            question,
+            validator: Validator::new(model),
+            outcome: Outcome::default(),
+            sizes: Sizes::new(),
+            hints: Hints::default(),
+            tried: None,
+            has_false_witness: false,
+        };
+        search.allow(question.needs().into_iter().map(|(class, size)| (Some(class), size)));
+        search.within(SMALL, Links::Sparse);
+        search
+    }
+
     fn allow(&mut self, sizes: impl IntoIterator<Item = (Option<ClassId>, u32)>) {
         sizes.into_iter().for_each(|(class, size)| raise(&mut self.sizes, class, size));
     }
@@ -167,15 +178,21 @@ impl Search<'_> {
         }
     }
 
+    fn unsettled_goals(&self) -> Vec<usize> {
+        self.goals_where(|verdict| !matches!(verdict, Verdict::Met(_) | Verdict::Impossible(_)))
+    }
+
     fn prove(&mut self) {
-        let goals = self.goals_where(|verdict| !matches!(verdict, Verdict::Met(_)));
-        if goals.is_empty() {
+        if self.unsettled_goals().is_empty() {
             return;
         }
         let terms = Terms::default();
-        let round = Round::new(&terms, self.model, None, self.question);
-        for (goal, conflict) in round.refute(self.solver, &goals) {
-            self.outcome.verdicts[goal] = Verdict::Impossible(conflict);
+        let whole = Round::new(&terms, self.model, None, self.question);
+        let near = whole.has_many_rules().then(|| Round::near(&terms, self.model, self.question));
+        for round in near.into_iter().chain([whole]) {
+            for (goal, conflict) in round.refute(self.solver, &self.unsettled_goals()) {
+                self.outcome.verdicts[goal] = Verdict::Impossible(conflict);
+            }
         }
     }
 }

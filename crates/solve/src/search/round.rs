@@ -8,6 +8,7 @@ use crate::encode::{Decoder, Encoder, Picture};
 use crate::solver::{GoalResult, Problem, Solution, Solver, Wishes};
 use crate::term::{Term, Terms};
 
+const MANY_RULES: usize = 60;
 const PROOF_EFFORT: u32 = 300_000;
 
 pub(super) struct Round<'a> {
@@ -25,7 +26,19 @@ impl<'a> Round<'a> {
     ) -> Self {
         let mut encoder = Encoder::new(terms, model, bounds);
         let posed = question.pose(&mut encoder);
-        Self { rules: encoder.start_rules(), encoder, posed }
+        Self { rules: encoder.start_rules(usize::MAX), encoder, posed }
+    }
+
+    /// Without bounds, and with only the rules of the question's own classes and of their neighbours.
+    pub(super) fn near(terms: &'a Terms, model: &'a Model, question: &dyn Question) -> Self {
+        let mut encoder = Encoder::new(terms, model, None);
+        let posed = question.pose(&mut encoder);
+        Self { rules: encoder.start_rules(1), encoder, posed }
+    }
+
+    /// Whether a proof might drown in rules that it does not need.
+    pub(super) fn has_many_rules(&self) -> bool {
+        self.rules.len() > MANY_RULES
     }
 
     pub(super) fn hints(&self) -> Hints {
@@ -63,7 +76,7 @@ impl<'a> Round<'a> {
 
     /// The goals that are impossible, each with its conflict.
     pub(super) fn refute(&self, solver: &Solver, goals: &[usize]) -> Vec<(usize, Vec<Fact>)> {
-        if self.encoder.is_too_large() {
+        if goals.is_empty() || self.encoder.is_too_large() {
             return Vec::new();
         }
         let (names, facts): (Vec<_>, Vec<_>) = self.facts().unzip();

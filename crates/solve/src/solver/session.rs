@@ -9,6 +9,9 @@ use super::problem::{Answer, GoalResult, Problem, Solution, Wishes};
 use super::translate::Translation;
 use crate::term::Term;
 
+/// All the refutations of one problem may cost as much as this many at the limit.
+const PROOFS_AT_FULL_EFFORT: u32 = 100;
+const EXHAUSTED: &str = "the solver reached its limit of effort";
 const OLDEST_Z3: [u32; 3] = [4, 13, 3];
 /// For the checks that Z3's resource limit fails to stop.
 const CHECK_MILLISECONDS: u32 = 20_000;
@@ -120,7 +123,7 @@ impl<'a> Session<'a> {
                     _ if reason.contains("incomplete") => {
                         "the arithmetic or the strings are beyond the solver".into()
                     }
-                    _ => "the solver reached its limit of effort".into(),
+                    _ => EXHAUSTED.into(),
                 })
             }
         }
@@ -149,6 +152,10 @@ impl<'a> Session<'a> {
 
     fn decide(&mut self, goal: usize) -> GoalResult {
         let problem = self.problem;
+        if problem.wishes.is_none() && self.effort_spent() / PROOFS_AT_FULL_EFFORT > problem.effort
+        {
+            return GoalResult::Unknown(EXHAUSTED.into());
+        }
         let kept = [&problem.facts[..], &[problem.goals[goal]]].concat();
         limit(&self.solver, self.effort);
         let before = self.effort_spent();

@@ -39,12 +39,13 @@ impl Encoder<'_> {
     }
 
     /// Ends the encoding: makes the rest of the start state, and gives the rules that it must keep.
-    pub(crate) fn start_rules(&mut self) -> Rules {
+    /// `reach` is how many times over they may bring in more; only a refutation can do with some of them.
+    pub(crate) fn start_rules(&mut self, reach: usize) -> Rules {
         let (model, start) = (self.model, self.start());
         self.settle_notes();
         let (mut rules, mut done) = (Vec::new(), rustc_hash::FxHashSet::default());
         // Each rule may bring in more classes, associations and static properties.
-        loop {
+        for _ in 0..=reach {
             let mut pending = Vec::new();
             for &class in self.world.active.keys().filter(|&&class| !is_data_type(model, class)) {
                 let checks = checks(self, class).into_iter().filter(|&it| self.is_needed(it));
