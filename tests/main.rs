@@ -1,6 +1,7 @@
 //! End to end: the real binary, editors and test runners. `scripts/test` puts the tools on `PATH`.
 
 mod check;
+mod classes;
 mod configurations;
 mod contracts;
 mod emitted;

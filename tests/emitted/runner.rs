@@ -26,6 +26,11 @@ impl Bench {
         bench
     }
 
+    /// For an example whose model is not named after its folder.
+    pub(super) fn with_model(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     fn copy(&self, from: &Path, to: &str, is_deep: bool) {
         for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();

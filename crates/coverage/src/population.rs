@@ -16,6 +16,8 @@ pub struct Population {
     pub specimens: Vec<Specimen>,
     /// How many objects of a class that may take.
     pub needs: Vec<(ClassId, u32)>,
+    /// A rule that plainly says the opposite, so that no solver need be asked.
+    pub forbidden_by: Option<Rule>,
 }
 
 /// A test breaks one rule and no other, and is refused.
@@ -37,7 +39,11 @@ pub enum Way {
 
 impl Population {
     pub fn of(class: ClassId, condition: Expr) -> Self {
-        Self { specimens: vec![Specimen { class, condition }], needs: Vec::new() }
+        Self {
+            specimens: vec![Specimen { class, condition }],
+            needs: Vec::new(),
+            forbidden_by: None,
+        }
     }
 
     /// A value that the model leaves open meets no condition.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use oclave_eval::Slot;
 use oclave_eval::run::{Cause, Script, Step, Trace};
-use oclave_model::ir::{Model, Rule};
+use oclave_model::ir::{Classes, Model, Rule};
 
 use crate::population::{is_surely_true, overfilled};
 use crate::{Breach, Judge, Way};
@@ -45,9 +45,21 @@ impl Judge<'_> {
 }
 
 impl Breach {
+    /// The rule, and the multiplicities of the roles that are derived from its role, as those of an
+    /// association class are. The user drew them as one.
+    pub fn rules(&self, model: &Model) -> Vec<Rule> {
+        let Rule::Multiplicity(role) = self.rule else { return vec![self.rule] };
+        let derivations = model.rules(role.class).derivations.iter();
+        let derived = derivations.filter(|(id, value)| {
+            model.property(**id).role.is_some() && value.properties().contains(&role)
+        });
+        derived.map(|(id, _)| Rule::Multiplicity(*id)).chain([self.rule]).collect()
+    }
+
     pub(crate) fn is_shown(&self, model: &Model, refused: &Step) -> bool {
         let start = &refused.before;
-        refused.broken == [self.rule]
+        refused.broken.contains(&self.rule)
+            && refused.broken.iter().all(|rule| self.rules(model).contains(rule))
             && match &self.way {
                 Way::Having(population) => population.is_in(model, start),
                 Way::Overfilling => !overfilled(model, start).is_empty(),

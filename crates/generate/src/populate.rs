@@ -23,7 +23,9 @@ pub(crate) fn cover(
     let (model, mut findings) = (&*subject.model, Findings::default());
     let mut pending = Vec::new();
     for (obligation, population) in subject.populations(open) {
-        match too_large(population) {
+        let conflict =
+            population.forbidden_by.map(|rule| Verdict::Impossible(vec![Fact::Rule(rule)]));
+        match conflict.map_or_else(|| too_large(population), |it| obstacle(model, &it)) {
             Some(status) => findings.unmet.push((obligation, status)),
             None => pending.push((obligation, population)),
         }

@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use oclave_coverage::{Breach, Goal, Judge, Population, Status, Way};
 use oclave_eval::run::{Cause, Script};
 use oclave_eval::{Configuration, ObjectId, Value};
-use oclave_flow::{PLACE_LIMIT, Unrolled, unroll};
+use oclave_flow::{Guard, PLACE_LIMIT, Stimulus, Unrolled, Vag, unroll};
 use oclave_model::ir::{
     Builtin, Classes, Clause, CollectionKind, Expr, ExprKind, Iteration, Literal, Model,
     Multiplicity, OperationId, PropertyId, Rule, Type, Variable,
@@ -50,16 +50,17 @@ impl Attempt<'_> {
         obstacle(self.judge.player.model, verdict).unwrap_or(Status::Uncovered)
     }
 
-    fn script(&self, Breach { rule, way }: &Breach) -> Result<Script, Status> {
+    fn script(&self, breach: &Breach) -> Result<Script, Status> {
         let model = self.judge.player.model;
-        let configuration = match (*rule, way) {
+        let configuration = match (breach.rule, &breach.way) {
             (Rule::Precondition(operation, _), Way::Calling(condition)) => {
                 return self.call(operation, condition);
             }
             (Rule::Multiplicity(role), Way::Overfilling) => self.overfilled(role)?,
             (_, Way::Having(population)) => {
                 too_large(population).map_or(Ok(()), Err)?;
-                let found = populate::one(&without(model, *rule), self.solver, population);
+                let lifted = breach.rules(model).into_iter().fold(model.clone(), without);
+                let found = populate::one(&lifted, self.solver, population);
                 found.map_err(|verdict| self.status(&verdict))?
             }
             _ => Configuration::default(),
@@ -78,11 +79,15 @@ impl Attempt<'_> {
         let too_long =
             || Status::Unknown(format!("its loops written out have more than {PLACE_LIMIT} nodes"));
         let unrolled = unroll(self.judge.player.vag, ROUNDS).ok_or_else(too_long)?;
-        let question =
-            Calling { attempt: self, unrolled, marker: Rule::Precondition(operation, 0) };
-        let outcome = search(&model, self.solver, &question);
-        let witness = outcome.witnesses.first().ok_or_else(|| self.status(&outcome.verdicts[0]))?;
-        Ok(named(self.up_to_failure(witness), &self.judge.player))
+        let ask = |vag: &Vag| {
+            let marker = Rule::Precondition(operation, 0);
+            let question = Calling { attempt: self, graph: (vag, &unrolled), marker };
+            let mut outcome = search(&model, self.solver, &question);
+            outcome.witnesses.pop().ok_or_else(|| self.status(&outcome.verdicts[0]))
+        };
+        let vag = self.judge.player.vag;
+        let witness = ask(vag).or_else(|_| ask(&with_null_arguments(vag)))?;
+        Ok(named(self.up_to_failure(&witness), &self.judge.player))
     }
 
     fn up_to_failure(&self, witness: &Witness) -> Script {
@@ -96,7 +101,7 @@ impl Attempt<'_> {
     /// No encoding has two objects in a role for one. So this finds two owners with a partner each, hands
     /// the second's partner to the first, and removes whatever that leaves invalid.
     fn overfilled(&self, role: PropertyId) -> Result<Configuration, Status> {
-        let (model, validator) = (self.judge.player.model, &self.judge.player.validator);
+        let model = self.judge.player.model;
         let mut found =
             populate::one(model, self.solver, &two_owners(model, role)).map_err(|_| {
                 Status::Unknown("oclave found no two objects to put in the role".into())
@@ -117,20 +122,48 @@ impl Attempt<'_> {
                 _ => owner.into(),
             };
         }
-        let is_spare = |object: &ObjectId| ![owner, first, partner].contains(object);
-        let spare = |found: &Configuration| {
-            validator.check(found).ok()?.iter().filter_map(|it| it.object).find(is_spare)
+        Ok(self.pruned(found, [owner, first, partner]))
+    }
+
+    /// Without the objects that break a rule, and those that the `kept` ones can do without.
+    fn pruned(&self, found: Configuration, kept: [ObjectId; 3]) -> Configuration {
+        let (model, validator) = (self.judge.player.model, &self.judge.player.validator);
+        let mended = |mut trial: Configuration| loop {
+            let violations = validator.check(&trial).ok()?;
+            if violations.is_empty() {
+                return Some(trial);
+            }
+            let spare = violations.iter().filter_map(|it| it.object).find(|it| !kept.contains(it));
+            trial.destroy(model, spare?);
         };
-        while let Some(object) = spare(&found) {
-            found.destroy(model, object);
-        }
-        Ok(found)
+        let spares: Vec<_> =
+            found.objects().map(|it| it.0).filter(|it| !kept.contains(it)).collect();
+        let start = mended(found.clone()).unwrap_or(found);
+        spares.into_iter().fold(start, |best, spare| {
+            let mut trial = best.clone();
+            trial.destroy(model, spare);
+            mended(trial).unwrap_or(best)
+        })
     }
 }
 
+/// A test passes null for an object only where nothing else breaks the precondition.
+fn with_null_arguments(vag: &Vag) -> Vag {
+    let mut copy = vag.clone();
+    for edge in vag.graph.edge_weights() {
+        let Guard::Stimulus(Stimulus::Call { parameters, .. }) = &edge.guard else { continue };
+        for parameter in parameters {
+            let declared = &mut copy.variables[parameter.slot as usize].declared;
+            if declared.passes_null() {
+                declared.multiplicity = Multiplicity::OPTIONAL;
+            }
+        }
+    }
+    copy
+}
+
 /// The model with that invariant or multiplicity lifted.
-fn without(model: &Model, rule: Rule) -> Model {
-    let mut model = model.clone();
+fn without(mut model: Model, rule: Rule) -> Model {
     match rule {
         Rule::Invariant(class, index) => {
             model.edit(class).1.invariants[index as usize].expr = Expr::boolean(true)
@@ -168,13 +201,13 @@ fn two_owners(model: &Model, role: PropertyId) -> Population {
 /// Its one goal is a run whose first failure is the marker, in a call of the test's own.
 struct Calling<'a> {
     attempt: &'a Attempt<'a>,
-    unrolled: Unrolled,
+    graph: (&'a Vag, &'a Unrolled),
     marker: Rule,
 }
 
 impl Question for Calling<'_> {
     fn pose(&self, encoder: &mut Encoder) -> Posed {
-        let runs = Runs::encode(encoder, (self.attempt.judge.player.vag, &self.unrolled), &[]);
+        let runs = Runs::encode(encoder, self.graph, &[]);
         let marked = runs.checks.iter().filter(|it| it.cause == Cause::Test(Some(self.marker)));
         let failures = marked.map(|check| check.fails_first).collect::<Vec<_>>();
         // Past a cut, a run could go on to any call.

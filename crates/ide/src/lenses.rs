@@ -36,17 +36,20 @@ pub(crate) fn with_lens_criteria(criteria: Criteria) -> Criteria {
 pub fn lenses(db: &dyn Db, file: SourceFile, criteria: Criteria, verdicts: &Verdicts) -> Vec<Lens> {
     let mut lenses = Vec::new();
     for &diagram in diagrams(db, file) {
-        let Some(lowered) = lowered(db, diagram) else { continue };
+        let lowered = lowered(db, diagram);
+        if lowered.is_none() && !criteria.concern_classes() {
+            continue;
+        }
         let Some(measured) = measured(db, diagram, with_lens_criteria(criteria)) else { continue };
         let name = diagram.name(db);
         let tally = Tally::new(measured, verdicts.get(&Topic::Diagram(name.clone())));
-        let generate = tally.offer(criteria).filter(|_| !lowered.has_errors);
+        let generate = tally.offer(criteria).filter(|_| lowered.is_none_or(|it| !it.has_errors));
         let above =
             tally.headline().map(|title| (title, LensAction::Describe)).into_iter().chain(generate);
         let above = above.map(|(title, action)| (diagram.offset(db), title, action));
-        let decisions = tally.open_decisions().map(|(decision, title)| {
-            let offset = file_range(db, diagram, lowered.range(decision)).start();
-            (offset, title, LensAction::Generate(Some(Criterion::Cond)))
+        let decisions = tally.open_decisions().filter_map(|(decision, title)| {
+            let offset = file_range(db, diagram, lowered?.range(decision)).start();
+            Some((offset, title, LensAction::Generate(Some(Criterion::Cond))))
         });
         let lens = |(offset, title, action)| Lens { offset, title, diagram: name.clone(), action };
         lenses.extend(above.chain(decisions).map(lens));
@@ -86,6 +89,10 @@ impl<'a> Tally<'a> {
     fn headline(&self) -> Option<String> {
         let (criterion, noun) = match self.measured.vag.kind {
             Kind::StateMachine => (Criterion::Transition, "transition"),
+            Kind::Classes => {
+                let statuses = self.obligations.iter().map(|(_, status)| status);
+                return self.obligations.first().map(|_| summary(statuses, "obligation"));
+            }
             _ => (Criterion::Amp, "path"),
         };
         let statuses = self.statuses(criterion);

@@ -31,7 +31,7 @@ pub(super) fn demands(&Behaviour { vag, model, .. }: &Behaviour<'_>) -> Vec<Dema
             let words = part.display(&*model).to_string();
             let way = Way::Calling(only_false(parts.iter().map(|it| it.0), place));
             demands.push(Demand {
-                key: format!("{}_refused_unless_{}", key_of(name), key_of(&words)).into(),
+                key: format!("{}_needs_{}", key_of(name), key_of(&words)).into(),
                 element,
                 description: format!("`{name}` is refused where `{words}` is false"),
                 goal: Goal::Break(Breach { rule: Rule::Precondition(operation, index), way }),

@@ -32,6 +32,11 @@ impl Names {
         let diagram = key_of(&words[words.len().saturating_sub(DIAGRAM_WORDS)..].join(" "));
         let keys: Vec<_> = match &aim.goal {
             Goal::Follow(path) if path.turns.is_empty() => vec![String::new()],
+            Goal::Have(_) if aim.key().contains('+') => {
+                vec![format!("_{}_combinations", vag.element(aim.element).key)]
+            }
+            // The end of such a key is what sets it apart.
+            Goal::Have(_) | Goal::Break(_) => vec![format!("_{}", aim.key().replace('-', "_"))],
             _ => aim
                 .key()
                 .rsplit('+')

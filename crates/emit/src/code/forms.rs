@@ -70,6 +70,7 @@ forms! {
         AnyOrder: "oclave.any_order($*)", "Oclave.anyOrder($*)", "oclave.anyOrder($*)";
         Anything: "oclave.ANYTHING", "Oclave.ANYTHING", "oclave.ANYTHING";
         Forget: "driver.forget($0)";
+        Validate: "driver.validate()";
         Arrange: "driver.arrange($*)";
 
         // Values

@@ -1,3 +1,4 @@
+mod classes;
 mod criteria;
 mod faults;
 mod feasibility;
@@ -6,6 +7,7 @@ mod interactions;
 mod machines;
 mod numbering;
 mod reference;
+mod refusals;
 mod seeded;
 mod sketches;
 mod suites;

@@ -58,7 +58,7 @@ fn demand(structure: &Structure<'_>, mut sides: [Side<'_>; 2]) -> Demand {
             .chain(sides.map(|side| Symbol::Class(side.end.id.class)))
             .collect(),
         description: format!("some {}, {joint} {}", words(one), words(other)),
-        goal: Goal::Have(Population { specimens, needs: needs.to_vec() }),
+        goal: Goal::Have(Population { specimens, needs: needs.to_vec(), forbidden_by: None }),
     }
 }
 

@@ -56,6 +56,7 @@ fn demand(class: &Class, parts: &[&Partition]) -> Demand {
         ),
         goal: Goal::Have(Population {
             needs: vec![(class.id, ROOM)],
+            forbidden_by: parts.iter().find_map(|part| part.breaks),
             ..Population::of(class.id, condition)
         }),
     }

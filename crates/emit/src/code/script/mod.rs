@@ -3,6 +3,7 @@
 mod constraints;
 mod expectations;
 mod messages;
+mod refusals;
 mod setup;
 mod values;
 
@@ -10,7 +11,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use oclave_eval::run::{Note, Step};
 use oclave_eval::{Configuration, ObjectId};
-use oclave_flow::{EdgeIndex, Guard, Stimulus};
+use oclave_flow::{EdgeIndex, Guard, Kind, Stimulus};
 use oclave_generate::TestCase;
 use oclave_model::ir::{ClassId, Classes, Declared, Model};
 use serde::Serialize;
@@ -40,6 +41,8 @@ pub(super) struct Test {
 #[derive(Serialize)]
 pub(super) struct Section {
     heading: &'static str,
+    /// The code must fail in one of its statements.
+    is_refused: bool,
     pub(super) statements: Vec<Term>,
 }
 
@@ -103,6 +106,10 @@ impl Script<'_> {
             return Ok(());
         }
         let opening = self.case.run.trace.steps.first().ok_or("it has no step")?;
+        if opening.is_refused() {
+            return self.build_in_vain(opening);
+        }
+        let tested = if self.case.vag.kind == Kind::Classes { &[] } else { tested };
         self.begin("Given");
         self.build(opening)?;
         for step in prefix {
@@ -110,6 +117,9 @@ impl Script<'_> {
             self.name_new_objects(step, result.as_ref());
         }
         for (position, step) in tested.iter().enumerate() {
+            if step.is_refused() {
+                return self.call_in_vain(step);
+            }
             self.begin("When");
             let is_watched = self.watch(step)?;
             let result = self.perform(step)?;
@@ -203,7 +213,7 @@ impl Script<'_> {
     }
 
     fn begin(&mut self, heading: &'static str) {
-        self.sections.push(Section { heading, statements: Vec::new() });
+        self.sections.push(Section { heading, is_refused: false, statements: Vec::new() });
     }
 
     fn push(&mut self, statement: Term) {
