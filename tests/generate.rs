@@ -86,7 +86,7 @@ fn an_emitted_file_holds_every_diagram_and_is_checked_too() {
         project.oclave(&format!("generate docs/atm.puml --diagram {diagram}")).succeeds();
     }
     project.oclave("generate docs/atm.puml --check").succeeds();
-    project.write("plans/atm.feature", project.read("plans/atm.feature").replace("hello", "bye"));
+    std::fs::remove_file(project.path("plans/atm.feature")).unwrap();
     project.oclave("generate docs/atm.puml --check").exits(1).says("Would write plans/atm.feature");
     project.oclave("generate docs/atm.puml --emit csv --out here").succeeds();
     assert!(project.read("here/atm.plan.csv").contains("hello"));
