@@ -7,7 +7,7 @@ mod markdown;
 use itertools::Itertools;
 use oclave_coverage::suite::Wording;
 use oclave_eval::run::{Note, Step};
-use oclave_flow::{EdgeIndex, Guard, Kind, Stimulus, Vag};
+use oclave_flow::{Assumption, EdgeIndex, Guard, Kind, Stimulus, Vag};
 use oclave_generate::{Report, TestCase};
 use oclave_model::Name;
 
@@ -115,6 +115,11 @@ fn last_row(rows: &mut Vec<Row>) -> &mut Row {
 fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) {
     let act = match step.stimulus.map(|edge| &vag.graph[edge].guard) {
         Some(Guard::Stimulus(Stimulus::Words(words))) => Some(words.to_string()),
+        None if step.notes.iter().any(|note| matches!(note, Note::Phrase(_)))
+            || !step.states.is_empty() =>
+        {
+            Some("it starts".into())
+        }
         _ => wording.stimulus(),
     };
     if last_row(rows).act.is_some() || !last_row(rows).expect.is_empty() {
@@ -131,11 +136,20 @@ fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) 
         .notes
         .iter()
         .filter_map(|note| if let Note::Assumed(exit) = note { Some(*exit) } else { None });
-    let visits = exits.map(|exit| vag.source(exit)).counts();
+    let exits: Vec<_> = exits.collect();
+    let visits = exits.iter().map(|&exit| vag.source(exit)).counts();
+    let assumed: Vec<_> = exits.iter().filter_map(|&exit| assumption(vag, exit)).collect();
+    let is_steady = |exit: EdgeIndex| {
+        let own = assumption(vag, exit);
+        visits[&vag.source(exit)] == 1
+            && own.is_some_and(|own| {
+                assumed.iter().all(|it| it.words != own.words || it.sense == own.sense)
+            })
+    };
     for note in &step.notes {
         match note {
             Note::Phrase(words) => last_row(rows).expect.push(words.to_string()),
-            Note::Assumed(exit) if visits[&vag.source(*exit)] == 1 && rows.len() - 1 == first => {
+            Note::Assumed(exit) if is_steady(*exit) && rows.len() - 1 == first => {
                 let words = condition(vag, *exit);
                 if !rows[first].arrange.contains(&words) {
                     rows[first].arrange.push(words);
@@ -166,16 +180,14 @@ fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) 
     }
 }
 
+fn assumption(vag: &Vag, exit: EdgeIndex) -> Option<&Assumption> {
+    if let Guard::Assumed(assumption) = &vag.graph[exit].guard { Some(assumption) } else { None }
+}
+
 fn condition(vag: &Vag, exit: EdgeIndex) -> String {
-    match (&vag.graph[exit].guard, vag.graph[exit].element) {
-        (_, Some(branch)) => vag.element(branch).label.to_string(),
-        (Guard::Assumed(it), None) => {
-            if it.sense {
-                it.words.to_string()
-            } else {
-                format!("not ({})", it.words)
-            }
-        }
-        _ => String::new(),
+    match (vag.graph[exit].element, assumption(vag, exit)) {
+        (Some(branch), _) => vag.element(branch).label.to_string(),
+        (None, Some(it)) if !it.sense => format!("not ({})", it.words),
+        (None, it) => it.map(|it| it.words.to_string()).unwrap_or_default(),
     }
 }

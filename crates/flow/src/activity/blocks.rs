@@ -73,7 +73,7 @@ impl Lowering<'_> {
                 None
             }
             StatementKind::End | StatementKind::Detach | StatementKind::Break => self.end(at),
-            StatementKind::Arrow(_) => at,
+            StatementKind::Arrow(label) => Some(self.passage(at?, label)),
             StatementKind::Swimlane(lane) => {
                 self.lane = Some(one_line(lane.as_str())).filter(|lane| !lane.is_empty());
                 at

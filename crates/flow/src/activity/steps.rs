@@ -76,6 +76,15 @@ impl Lowering<'_> {
         node
     }
 
+    /// A label of several words on an arrow says what happens on the way. A single one only names a branch.
+    pub(super) fn passage(&mut self, at: NodeIndex, label: &Text) -> NodeIndex {
+        let words = words_of(label);
+        if !words.contains(' ') || self.source.context.is_some() {
+            return at;
+        }
+        self.builder.then(at, Node { phrases: vec![words.into()], ..Node::default() })
+    }
+
     pub(super) fn remark(&mut self, at: NodeIndex, note: NoteIndex) -> NodeIndex {
         let phrases =
             self.source.note_phrase(note).into_iter().filter(|_| self.typed.is_none()).collect();

@@ -99,3 +99,10 @@ fn ids_survive_an_edit_elsewhere() {
     let after = ids(guarded("opt on\nA -> A : x := 1\nend\nopt n > 0\nA -> A : g()\nend"));
     assert!(ids(opt("n > 0")).iter().all(|id| after.contains(id)));
 }
+
+#[test]
+fn a_null_passed_on_one_path_is_not_lost_to_another() {
+    let classes = "class A {\n f(n : Integer)\n}\nclass B {\n x : Integer\n set(v : Integer [0..1])\n}\nA --> B";
+    let body = "[-> A : f(n)\nalt n > 0\nA -> b : set(null)\nelse\nA -> b : set(5)\nend\nopt v = null\nb -> b : x := 0\nend";
+    typed(classes, "A::f", body).full_suite("cond");
+}
