@@ -112,3 +112,13 @@ fn an_edit_reruns_only_the_tests_of_its_own_diagram() {
     let count = |query: &str| executed.iter().filter(|name| *name == query).count();
     assert_eq!([count("parsed"), count("lowered"), count("measured")], [1, 1, 1], "{executed:?}");
 }
+
+#[test]
+fn a_postcondition_can_change_a_part_of_a_value() {
+    let classes = "class Money <<dataType>> {\n cents : Integer\n unit : Integer\n}\nclass A {\n fee : Money\n raise()\n}
+note right of A::raise\n post: fee.cents = fee@pre.cents + 5\nend note";
+    let suite = "test t of it {\n given a : A { fee = Money{cents = 1, unit = 2} }\n when a.raise()\n then a.fee = Money{cents = 6, unit = 2}\n}";
+    let case = typed(classes, "A::raise", "[-> A : raise()");
+    assert_has(&case.full_suite("amp"), &["a.fee = Money{"]);
+    assert_eq!(case.with_suite(suite).stale(), []);
+}

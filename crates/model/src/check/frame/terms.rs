@@ -90,9 +90,13 @@ impl<'a> Reader<'a> {
         };
         let ExprKind::Property { source, .. } = &expr.kind else { return None };
         let property = self.classes.property(id);
-        let is_stored = !property.is_derived
-            && self.classes.class(id.class).kind != crate::ir::ClassKind::DataType;
+        let is_stored = !property.is_derived;
         let place = Place::Property { object: source.as_deref().cloned(), property: id };
+        // A data type's attribute is a part of the property that holds the value.
+        if self.classes.class(id.class).kind == crate::ir::ClassKind::DataType {
+            let is_held = matches!(self.place(source.as_deref()?)?, Place::Property { .. });
+            return (is_stored && is_held).then_some(place);
+        }
         let is_new = self.is_new(source.as_deref());
         let may_change = !self.only_new_objects
             && !property.is_read_only
@@ -245,7 +249,9 @@ impl<'a> Reader<'a> {
     /// An equation fixes its target, unless the value depends on the target or may not fit it.
     fn equate(&mut self, target: &Expr, value: &Expr) {
         let is_circular = mentions(value, |part| {
-            key_read_by(part).is_some() && same_path(Some(part), Some(target))
+            key_read_by(part).is_some()
+                && same_path(Some(part), Some(target))
+                && !self.is_part_of_earlier_value(part)
         });
         match self.place(target) {
             Some(place) if !is_circular && conforms(&value.ty, &target.ty, self.classes) => {
@@ -253,6 +259,16 @@ impl<'a> Reader<'a> {
             }
             _ => self.activate(target, Cause::Other),
         }
+    }
+
+    /// In `fee@pre.cents` both steps are earlier if `fee` is a value, but only the first if it is an object.
+    fn is_part_of_earlier_value(&self, expr: &Expr) -> bool {
+        let ExprKind::Property { source: Some(source), property, .. } = &expr.kind else {
+            return false;
+        };
+        self.classes.class(property.class).kind == crate::ir::ClassKind::DataType
+            && (matches!(source.kind, ExprKind::Property { at_pre: true, .. })
+                || self.is_part_of_earlier_value(source))
     }
 
     /// Leaves open the property that the expression is, or that its collection operations start from.
