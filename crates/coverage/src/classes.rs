@@ -53,6 +53,7 @@ pub(crate) fn class_diagram<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Opti
     });
     let whole = element(ElementKind::Diagram, &name, TextRange::default());
     let mut vag = Vag {
+        shape: Default::default(),
         name,
         kind: Kind::Classes,
         context: None,

@@ -22,6 +22,8 @@ macro_rules! criteria {
 
 criteria! {
     Amp = "amp",
+    CompleteSequence = "complete-sequence",
+    TransitionPair = "transition-pair",
     Transition = "transition",
     State = "state",
     Cond = "cond",
@@ -29,6 +31,7 @@ criteria! {
     Fp = "fp",
     Coll = "coll",
     Boundary = "boundary",
+    Discard = "discard",
     Aem = "aem",
     Gn = "gn",
     Ca = "ca",

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use oclave_eval::run::{Player, Script, Step, Trace};
-use oclave_flow::{ElementId, Path, Vag};
+use oclave_flow::{EdgeIndex, ElementId, NodeIndex, Path, Vag};
 use oclave_model::ir::{Model, Type};
 use rustc_hash::FxHashMap;
 
-use crate::{Breach, Goal, Obligation, Population};
+use crate::{Breach, Chains, Goal, Obligation, Population};
 
 pub struct Judge<'a> {
     pub player: Player<'a>,
@@ -14,6 +14,8 @@ pub struct Judge<'a> {
     paths: Vec<(usize, &'a Path)>,
     populations: Vec<(usize, &'a Population)>,
     breaches: Vec<(usize, &'a Breach)>,
+    chains: Chains<'a>,
+    discards: FxHashMap<(NodeIndex, EdgeIndex), usize>,
     has_free_order: bool,
 }
 
@@ -28,6 +30,8 @@ impl<'a> Judge<'a> {
             paths: Vec::new(),
             populations: Vec::new(),
             breaches: Vec::new(),
+            chains: Chains::default(),
+            discards: FxHashMap::default(),
             has_free_order,
         };
         for (index, obligation) in obligations.iter().enumerate() {
@@ -36,6 +40,10 @@ impl<'a> Judge<'a> {
                 Goal::Follow(path) => judge.paths.push((index, path)),
                 Goal::Have(population) => judge.populations.push((index, population)),
                 Goal::Break(breach) => judge.breaches.push((index, breach)),
+                Goal::Chain(chain) => judge.chains.add(index, chain),
+                Goal::Discard { wait, event, .. } => {
+                    _ = judge.discards.insert((*wait, *event), index)
+                }
                 Goal::Hold(nodes, condition) => {
                     nodes.iter().for_each(|&node| {
                         judge.player.probes.entry(node).or_default().push((index, condition))
@@ -74,6 +82,12 @@ impl<'a> Judge<'a> {
             self.paths.iter().filter(|(_, path)| is_followed(path)).map(|(index, _)| index);
         let mut met: Vec<_> = reached.chain(followed).chain(&trace.held).copied().collect();
         met.extend(self.met_on_the_way(trace));
+        met.extend(trace.discards.iter().filter_map(|discard| self.discards.get(discard)));
+        let mut progress = Vec::new();
+        trace
+            .elements
+            .iter()
+            .for_each(|&element| self.chains.pass(element, &mut progress, &mut met));
         met.sort_unstable();
         met.dedup();
         met

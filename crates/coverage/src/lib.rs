@@ -1,5 +1,6 @@
 //! Criteria to obligations, and traces to obligations met.
 
+mod chain;
 mod classes;
 mod criteria;
 mod criterion;
@@ -11,6 +12,7 @@ mod refusal;
 pub mod suite;
 mod written;
 
+pub use chain::{Chain, Chains, Progress};
 pub use classes::element_ranges;
 pub use criterion::{Criteria, Criterion};
 pub use judge::Judge;

@@ -35,6 +35,13 @@ pub enum Goal {
     /// In the start configuration or after a step, in a test of any diagram of the file.
     Have(Population),
     Break(Breach),
+    Chain(crate::Chain),
+    /// One of `Shape::events` comes at the wait of a state that does not name it.
+    Discard {
+        state: ElementId,
+        wait: NodeIndex,
+        event: oclave_flow::EdgeIndex,
+    },
 }
 
 /// Where an obligation stands.

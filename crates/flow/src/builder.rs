@@ -40,6 +40,7 @@ impl Builder {
             variables: vec![],
             registers: 0,
             elements: vec![],
+            shape: crate::Shape::default(),
             graph,
         };
         let mut builder = Self {
@@ -57,6 +58,10 @@ impl Builder {
 
     pub(crate) fn vag(&self) -> &Vag {
         &self.vag
+    }
+
+    pub(crate) fn shape_mut(&mut self) -> &mut crate::Shape {
+        &mut self.vag.shape
     }
 
     pub(crate) fn start(&self) -> NodeIndex {
@@ -225,7 +230,7 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> (Vag, Vec<TextRange>, Sink) {
-        self.vag.graph = compact(std::mem::take(&mut self.vag.graph));
+        self.vag.graph = compact(std::mem::take(&mut self.vag.graph), &mut self.vag.shape);
         drop_single_propositions(&mut self.vag.graph);
         crate::outcome::tie_outcomes(&mut self.vag.graph, self.propositions.len() as u32);
         (self.vag, self.ranges, self.sink)
@@ -234,7 +239,7 @@ impl Builder {
 
 /// Drops the nodes that nothing leads to and the junctions that only pass control on, and numbers the rest
 /// breadth first.
-fn compact(graph: DiGraph<Node, Edge>) -> DiGraph<Node, Edge> {
+fn compact(graph: DiGraph<Node, Edge>, shape: &mut crate::Shape) -> DiGraph<Node, Edge> {
     let mut entries = vec![0u32; graph.node_count()];
     graph.raw_edges().iter().for_each(|edge| entries[edge.target().index()] += 1);
     let (nodes, edges) = graph.into_nodes_edges();
@@ -253,6 +258,7 @@ fn compact(graph: DiGraph<Node, Edge>) -> DiGraph<Node, Edge> {
     let mut compact = DiGraph::with_capacity(nodes.len(), edges.len());
     let mut renamed = vec![None; nodes.len()];
     renamed[0] = Some(compact.add_node(std::mem::take(&mut nodes[0])));
+    let mut renamed_edges = vec![None; edges.len()];
     let mut next = 0;
     while next < compact.node_count() {
         let from = NodeIndex::new(next);
@@ -268,11 +274,15 @@ fn compact(graph: DiGraph<Node, Edge>) -> DiGraph<Node, Edge> {
             }
             let to = *renamed[to.index()]
                 .get_or_insert_with(|| compact.add_node(std::mem::take(&mut nodes[to.index()])));
-            *exit = compact.add_edge(from, to, edge);
+            *exit = *renamed_edges[exit.index()].insert(compact.add_edge(from, to, edge));
         }
         compact[from].exits = exits;
         next += 1;
     }
+    let waits =
+        shape.waits.iter().filter_map(|&(wait, state)| Some((renamed[wait.index()]?, state)));
+    shape.waits = waits.collect();
+    shape.events = shape.events.iter().filter_map(|event| renamed_edges[event.index()]).collect();
     compact
 }
 

@@ -19,6 +19,7 @@ pub struct Vag {
     /// How many small control values, such as a region's active state, the graph keeps. Each starts at 0.
     pub registers: u32,
     pub elements: Vec<Element>,
+    pub shape: crate::Shape,
     pub graph: petgraph::graph::DiGraph<Node, Edge>,
 }
 
@@ -300,18 +301,6 @@ impl Vag {
         (1..lasts.len()).filter(|&slot| lasts[slot]).collect()
     }
 
-    /// The first exit for each event that a test may send to a state machine in any state. A timer is not
-    /// among them, since it expires only while it runs.
-    pub fn events(&self) -> Vec<EdgeIndex> {
-        use itertools::Itertools;
-        let is_event = |&edge: &EdgeIndex| match &self.graph[edge].guard {
-            Guard::Stimulus(Stimulus::Words(_)) => self.is_sketch(),
-            guard => matches!(guard, Guard::Stimulus(_)),
-        };
-        let edges = self.graph.edge_indices().filter(|_| self.kind == Kind::StateMachine);
-        edges.filter(is_event).unique_by(|&edge| &self.graph[edge].guard).collect()
-    }
-
     /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.
     fn content(&self) -> impl Eq + std::hash::Hash {
         let nodes: Vec<_> = self.graph.node_weights().collect();
@@ -324,6 +313,7 @@ impl Vag {
             &self.variables,
             self.registers,
             &self.elements,
+            &self.shape,
             nodes,
             edges,
         )

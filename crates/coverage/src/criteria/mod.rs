@@ -4,10 +4,13 @@ mod amp;
 mod boundary;
 mod clauses;
 mod coll;
+mod complete_sequence;
+mod discard;
 mod elements;
 mod fp;
 mod invalid;
 mod structure;
+mod transition_pair;
 
 use std::sync::Arc;
 
@@ -45,6 +48,9 @@ pub(crate) fn obligations_of(criterion: Criterion, behaviour: &Behaviour<'_>) ->
         Criterion::Cond => elements::demands(vag, ElementKind::Branch),
         Criterion::State => elements::demands(vag, ElementKind::State),
         Criterion::Transition => elements::demands(vag, ElementKind::Transition),
+        Criterion::TransitionPair => transition_pair::demands(vag),
+        Criterion::CompleteSequence => complete_sequence::demands(vag),
+        Criterion::Discard => discard::demands(behaviour),
         Criterion::Fp => fp::demands(behaviour),
         Criterion::Coll => coll::demands(behaviour),
         Criterion::Boundary => boundary::demands(behaviour),

@@ -1,6 +1,8 @@
 //! The parts of one step of a trace in OCL, leaving out whatever the model does not fix.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use oclave_eval::run::{Step, Trace};
@@ -20,6 +22,8 @@ pub struct Wording<'a> {
     vag: &'a Vag,
     start: &'a Configuration,
     step: &'a Step,
+    /// The attributes that some path of the behaviour writes.
+    at_stake: Rc<OnceCell<FxHashSet<PropertyId>>>,
 }
 
 /// How a test can say each object: by its name, or by navigating to one that the run has made.
@@ -27,7 +31,18 @@ type Paths = FxHashMap<ObjectId, String>;
 
 impl<'a> Wording<'a> {
     pub fn new(model: &'a Model, vag: &'a Vag, trace: &'a Trace, step: usize) -> Self {
-        Self { model, vag, start: &trace.steps[0].before, step: &trace.steps[step] }
+        Self {
+            model,
+            vag,
+            start: &trace.steps[0].before,
+            step: &trace.steps[step],
+            at_stake: Rc::default(),
+        }
+    }
+
+    /// For another step of the same trace. It shares what is known of the graph, which may be large.
+    pub fn at(&self, step: &'a Step) -> Self {
+        Self { step, at_stake: self.at_stake.clone(), ..*self }
     }
 
     /// Each object and static value of the start configuration.
@@ -137,8 +152,11 @@ impl<'a> Wording<'a> {
                 format!("result = {result}")
             }
         }));
-        let mut at_stake = crate::written_properties(self.model, self.vag);
-        at_stake.retain(|&property| self.model.property(property).role.is_none());
+        let at_stake = self.at_stake.get_or_init(|| {
+            let mut at_stake = crate::written_properties(self.model, self.vag);
+            at_stake.retain(|&property| self.model.property(property).role.is_none());
+            at_stake
+        });
         let receivers = step
             .messages
             .iter()

@@ -24,9 +24,10 @@ pub fn write_test(
     let mut lines = Vec::from_iter(
         comment.map(|comment| format!("-- {}", comment.split_whitespace().join(" "))),
     );
-    lines.extend(clause("given", &Wording::new(model, vag, trace, 0).given(), ","));
-    for (index, step) in trace.steps.iter().enumerate() {
-        let wording = Wording::new(model, vag, trace, index);
+    let opening = Wording::new(model, vag, trace, 0);
+    lines.extend(clause("given", &opening.given(), ","));
+    for step in &trace.steps {
+        let wording = opening.at(step);
         lines.extend(
             inputs(&wording, vag, step)
                 .ok_or("a step needs an object that the test cannot name")?,

@@ -83,18 +83,11 @@ pub struct Player<'a> {
     pub validator: Validator<'a>,
     /// Conditions to try at each node, and the numbers that the trace reports them by.
     pub probes: FxHashMap<NodeIndex, Vec<(usize, &'a Expr)>>,
-    events: std::sync::OnceLock<Vec<EdgeIndex>>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(model: &'a Model, vag: &'a Vag) -> Self {
-        Self {
-            model,
-            vag,
-            validator: Validator::new(model),
-            probes: FxHashMap::default(),
-            events: Default::default(),
-        }
+        Self { model, vag, validator: Validator::new(model), probes: FxHashMap::default() }
     }
 
     /// The start configuration is taken to be valid.
@@ -183,8 +176,11 @@ impl Recorder<'_> {
     /// The exit that stands for a state machine's event, wherever that is taken.
     fn event_of(&self, next: &Move) -> Option<EdgeIndex> {
         let vag = self.player.vag;
-        let events = self.player.events.get_or_init(|| vag.events());
-        events.iter().copied().find(|&event| next.takes(&vag.graph[event].guard, self.model))
+        vag.shape
+            .events
+            .iter()
+            .copied()
+            .find(|&event| next.takes(&vag.graph[event].guard, self.model))
     }
 
     /// Says what the diagram would take in place of the test's next move.

@@ -13,7 +13,7 @@ pub struct Trace {
     pub elements: Vec<ElementId>,
     /// The exit taken at each node that has several.
     pub turns: Vec<EdgeIndex>,
-    /// Each event that no active state named, as one of `Vag::events`, with where the run was waiting.
+    /// Each event that no active state named, as one of `Shape::events`, with where the run was waiting.
     pub discards: Vec<(NodeIndex, EdgeIndex)>,
     /// The probes that were true.
     pub held: Vec<usize>,

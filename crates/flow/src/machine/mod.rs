@@ -8,6 +8,7 @@ mod normalize;
 mod prose;
 mod queue;
 mod read;
+mod shape;
 mod sketch;
 mod timers;
 mod typed;
@@ -78,6 +79,7 @@ fn lower_with(
         builder.sink.diagnostics.extend(findings.diagnostics);
         lint::unreachable_states(&chart, &mut builder.sink);
     }
+    *builder.shape_mut() = shape::of(&chart);
     lower::lower(builder, &chart);
 }
 

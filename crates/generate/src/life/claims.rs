@@ -38,13 +38,13 @@ pub(super) enum Detail {
 }
 
 pub(super) fn claims(space: &Space<'_>, layout: &Layout, detail: Detail) -> Vec<Claim> {
-    let count = space.machines.len();
+    let count = space.runs.len();
     let visits =
         space.frontier.stations.values().flat_map(|visits| [visits.first, visits.farthest]);
     let sample =
         (1..count).filter(|&state| state < SAMPLES || state + SAMPLES > count).chain(visits);
     let mut by_station = BTreeMap::<usize, Vec<&Machine<'_>>>::new();
-    for machine in sample.unique().map(|state| &space.machines[state]) {
+    for machine in sample.unique().map(|state| &space.runs[state].machine) {
         if let Some(station) = layout.stations.get_index_of(&(machine.at, machine.control.clone()))
         {
             by_station.entry(station).or_default().push(machine);

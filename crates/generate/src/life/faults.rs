@@ -90,8 +90,14 @@ impl Findings<'_> {
     /// Only the first on each way. One that no arrow leads to is reported without the solver.
     fn unreachable_states(&self) -> Vec<Fault> {
         let vag = self.subject.vag();
-        let waits =
-            self.search.space.frontier.stations.keys().map(|(wait, _)| *wait).chain([vag.start()]);
+        let waits = self
+            .search
+            .space
+            .frontier
+            .stations
+            .keys()
+            .map(|((wait, _), _)| *wait)
+            .chain([vag.start()]);
         let exits = waits.unique().flat_map(|wait| &vag.graph[wait].exits).copied().collect_vec();
         let near = nodes_after(vag, &exits).into_iter().filter_map(|node| vag.graph[node].element);
         let unreachable = |id: ElementId| {
@@ -146,7 +152,7 @@ impl Findings<'_> {
         let is_transition =
             |&element: &ElementId| vag.element(element).kind == ElementKind::Transition;
         let is_stuck = move |&state: &usize| {
-            let wait = &vag.graph[space.machines[state].at];
+            let wait = &vag.graph[space.runs[state].machine.at];
             let is_idle = |&arc: &usize| {
                 let arc = &space.graph.arcs[arc];
                 arc.to == state && !arc.met.iter().any(|&goal| is_transition(&self.elements[goal]))
@@ -171,7 +177,7 @@ impl Findings<'_> {
             .filter(move |_| vag.kind == Kind::StateMachine);
         let stuck = states
             .filter(is_stuck)
-            .filter_map(|it| Some((it, space.machines[it].leaf_states().next()?)));
+            .filter_map(|it| Some((it, space.runs[it].machine.leaf_states().next()?)));
         stuck.unique_by(|(_, element)| *element).map(move |(state, element)| {
             let trace = self.player.play(&space.script(&self.router.way_to(state)));
             let failure = Failure { cause: Cause::MissingFlow, element, message: String::new() };

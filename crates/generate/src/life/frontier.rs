@@ -6,10 +6,12 @@
 use std::collections::VecDeque;
 
 use indexmap::IndexMap;
+use oclave_coverage::Progress;
 use oclave_eval::Value;
-use oclave_eval::run::Machine;
 use oclave_solve::Station;
 use rustc_hash::FxBuildHasher;
+
+use super::step::Run;
 
 #[derive(Default)]
 pub(super) struct Frontier {
@@ -18,7 +20,7 @@ pub(super) struct Frontier {
     /// States at new stations, those that set a record, and all.
     queues: [VecDeque<usize>; 3],
     turn: usize,
-    pub(super) stations: IndexMap<Station, Visits, FxBuildHasher>,
+    pub(super) stations: IndexMap<(Station, Progress), Visits, FxBuildHasher>,
     /// How many records each state holds.
     records: Vec<u32>,
     is_taken: Vec<bool>,
@@ -36,14 +38,16 @@ const RECORDS: usize = 1;
 
 impl Frontier {
     /// States are added in the order of their numbers.
-    pub(super) fn add(&mut self, state: usize, waiting: Option<&Machine<'_>>, is_urgent: bool) {
+    pub(super) fn add(&mut self, state: usize, waiting: Option<&Run<'_>>, is_urgent: bool) {
         self.records.resize(state + 1, 0);
         self.is_taken.resize(state + 1, false);
         self.urgent.extend(is_urgent.then_some(state));
         self.queues[2].push_back(state);
-        let Some(machine) = waiting else { return };
-        let visits =
-            self.stations.entry((machine.at, machine.control.clone())).or_insert_with(|| {
+        let Some(Run { machine, progress }) = waiting else { return };
+        let visits = self
+            .stations
+            .entry(((machine.at, machine.control.clone()), progress.clone()))
+            .or_insert_with(|| {
                 self.queues[0].push_back(state);
                 Visits { first: state, farthest: state, greatest: Vec::new() }
             });

@@ -22,9 +22,9 @@ pub(super) struct Setting<'a> {
 }
 
 #[derive(Clone)]
-pub(super) enum Aim<'a> {
+pub(super) enum Aim {
     /// All of these, after the route.
-    Meet(Vec<&'a Goal>),
+    Meet(Vec<Goal>),
     /// A design fault that has not been found.
     Fail,
 }
@@ -35,16 +35,16 @@ impl Setting<'_> {
         &self,
         encoder: &mut Encoder,
         layout: &Layout,
-        aims: &[Aim<'_>],
+        aims: &[Aim],
     ) -> (Posed, Steps) {
         let wanted =
             aims.iter().flat_map(|aim| if let Aim::Meet(goals) = aim { &goals[..] } else { &[] });
-        let steps = Steps::encode(encoder, (self.vag, layout), &Vec::from_iter(wanted.copied()));
+        let steps = Steps::encode(encoder, (self.vag, layout), &Vec::from_iter(wanted));
         let (terms, runs) = (encoder.terms, &steps.runs);
         let must_pass = self.purpose != Purpose::Faults;
         let mut meets =
             if must_pass { &runs.meets } else { &runs.meets_without_fault }.iter().copied();
-        let goal = |aim: &Aim<'_>| match aim {
+        let goal = |aim: &Aim| match aim {
             Aim::Meet(goals) => terms.all(meets.by_ref().take(goals.len())),
             Aim::Fail => self.fails(terms, runs),
         };
@@ -75,7 +75,7 @@ impl Setting<'_> {
 pub(super) struct Leap<'a> {
     pub(super) setting: Setting<'a>,
     pub(super) layout: &'a Layout,
-    pub(super) aims: &'a [Aim<'a>],
+    pub(super) aims: &'a [Aim],
 }
 
 impl Question for Leap<'_> {

@@ -22,7 +22,7 @@ pub(super) struct Induction<'a> {
 
 impl Induction<'_> {
     /// The positions of the aims that are impossible, each with the reason.
-    pub(super) fn impossible(&self, claims: Vec<Claim>, aims: &[Aim<'_>]) -> Vec<(usize, String)> {
+    pub(super) fn impossible(&self, claims: Vec<Claim>, aims: &[Aim]) -> Vec<(usize, String)> {
         let claims = self.inductive(claims).unwrap_or_default();
         let question = |encoder: &mut Encoder| {
             let (mut posed, steps) = self.setting.pose(encoder, self.layout, aims);

@@ -13,7 +13,7 @@ use super::leap::{Aim, Leap, Setting};
 use super::proof::Induction;
 use super::space::Space;
 use super::start::{Start, alone};
-use super::step::nodes_after;
+use super::step::{Run, nodes_after};
 use crate::faults::FAULT_LIMIT;
 use crate::solve::named;
 use crate::subject::Subject;
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
 
     /// Of a goal that is not met.
     pub(super) fn status(&self, goal: usize) -> Status {
-        let states = self.space.machines.len() - 1;
+        let states = self.space.runs.len() - 1;
         self.verdicts[goal].clone().unwrap_or_else(|| match () {
             _ if self.solver.is_cancelled() => Status::Unknown("the search was cancelled".into()),
             _ if self.subject.vag().is_sketch() => Status::Unknown(format!(
@@ -219,7 +219,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whatever the solver finds is replayed, and only that counts.
-    fn ask(&mut self, layout: &Layout, aims: &[Aim<'_>]) -> (Outcome, Vec<Script>) {
+    fn ask(&mut self, layout: &Layout, aims: &[Aim]) -> (Outcome, Vec<Script>) {
         let known = self.space.failures.keys().copied().collect_vec();
         let leap = Leap { setting: self.setting(&known), layout, aims };
         let outcome = oclave_solve::search(&self.subject.model, self.solver, &leap);
@@ -257,8 +257,13 @@ impl<'a> Search<'a> {
         let Some(layout) = Layout::any_step(self.subject.vag()) else { return };
         let (open, known) =
             (self.open().collect_vec(), self.space.failures.keys().copied().collect_vec());
-        let aims = open.iter().map(|&goal| Aim::Meet(vec![self.goals[goal]]));
-        let aims = aims.chain(self.hunts().then_some(Aim::Fail)).collect_vec();
+        // A goal is impossible if any of its parts is.
+        let parts = open
+            .iter()
+            .flat_map(|&goal| parts(self.goals[goal]).into_iter().map(move |it| (goal, it)));
+        let (open, aims): (Vec<_>, Vec<_>) =
+            parts.map(|(goal, part)| (goal, Aim::Meet(vec![part]))).unzip();
+        let aims = aims.into_iter().chain(self.hunts().then_some(Aim::Fail)).collect_vec();
         let (model, solver) = (&*self.subject.model, self.solver);
         let induction = Induction { model, solver, setting: self.setting(&known), layout: &layout };
         for (aim, reason) in induction.impossible(claims(&self.space, &layout, detail), &aims) {
@@ -277,18 +282,12 @@ impl<'a> Search<'a> {
         let visits = self.space.frontier.stations.values();
         let states = visits.map(|it| if is_afar { it.farthest } else { it.first });
         for state in [ORIGIN].into_iter().chain(states).collect_vec() {
-            let exits = &vag.graph[self.space.machines[state].at].exits;
-            let near = nodes_after(vag, exits)
-                .into_iter()
-                .flat_map(|node| self.space.stepper.goals_at(node));
-            let near = near
-                .filter(|&it| !self.space.is_met[it] && self.verdicts[it].is_none())
-                .sorted()
-                .dedup();
-            let aims = near.map(|goal| Aim::Meet(vec![self.goals[goal]]));
+            if vain == VAIN_LEAP_LIMIT || self.is_settled() {
+                break;
+            }
             let hunts = self.hunts() && (state != ORIGIN || steps == 1);
-            let aims = aims.chain(hunts.then_some(Aim::Fail)).collect_vec();
-            if aims.is_empty() || vain == VAIN_LEAP_LIMIT || !self.leaps.insert((state, steps)) {
+            let aims = self.aims_near(state).chain(hunts.then_some(Aim::Fail)).collect_vec();
+            if aims.is_empty() || !self.leaps.insert((state, steps)) {
                 continue;
             }
             let earlier = score(self);
@@ -305,6 +304,25 @@ impl<'a> Search<'a> {
             vain += usize::from(score(self) == earlier);
         }
         score(self) != before
+    }
+
+    fn aims_near(&self, state: usize) -> impl Iterator<Item = Aim> {
+        let Run { machine, progress } = &self.space.runs[state];
+        let nodes = nodes_after(machine.vag, &machine.vag.graph[machine.at].exits).into_iter();
+        let near = nodes.flat_map(|node| self.space.stepper.goals_at(node)).map(|goal| (goal, 0));
+        let near = near.chain(progress.iter().copied()).sorted().dedup();
+        let open =
+            near.filter(|&(goal, _)| !self.space.is_met[goal] && self.verdicts[goal].is_none());
+        open.map(|(goal, passed)| Aim::Meet(parts(self.goals[goal]).split_off(passed)))
+    }
+}
+
+/// What a run must do for a goal, in the terms that the solver knows.
+fn parts(goal: &Goal) -> Vec<Goal> {
+    match goal {
+        Goal::Chain(chain) => chain.links.iter().copied().map(Goal::Reach).collect(),
+        Goal::Discard { state, .. } => vec![Goal::Reach(*state)],
+        _ => vec![goal.clone()],
     }
 }
 

@@ -1,7 +1,7 @@
 //! The concrete states that runs have reached.
 
 use indexmap::IndexMap;
-use oclave_coverage::Goal;
+use oclave_coverage::{Goal, Progress};
 use oclave_eval::run::{Cause, Machine, Move, Operand, Script, Stop};
 use oclave_eval::{Configuration, Slot, Value};
 use oclave_flow::{Control, EdgeIndex, NodeIndex, Vag};
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::arguments::Guesser;
 use super::frontier::Frontier;
 use super::graph::{Arc, Graph, ORIGIN};
-use super::step::{Cue, Outcome, Stepper, Supplies};
+use super::step::{Cue, Outcome, Run, Stepper, Supplies};
 use crate::faults::{Site, site};
 
 /// Each state costs several hundred bytes.
@@ -24,7 +24,7 @@ pub(super) struct Space<'a> {
     pub(super) graph: Graph,
     pub(super) frontier: Frontier,
     /// The run in each state.
-    pub(super) machines: Vec<Machine<'a>>,
+    pub(super) runs: Vec<Run<'a>>,
     pub(super) is_met: Vec<bool>,
     /// The first move that showed each design fault, with the state that it was made in.
     pub(super) failures: IndexMap<Site, (usize, Input)>,
@@ -36,7 +36,7 @@ pub(super) struct Space<'a> {
     pub(super) has_gaps: bool,
     pub(super) moves: usize,
     /// How many moves had been made when the latest goal was met.
-    progress: usize,
+    latest_gain: usize,
     /// Of each arc.
     inputs: Vec<Input>,
     known: FxHashMap<Key, usize>,
@@ -54,6 +54,7 @@ struct Key {
     control: Control,
     configuration: Configuration,
     frame: Vec<Slot>,
+    progress: Progress,
     call: Option<Beginning>,
 }
 
@@ -66,14 +67,17 @@ impl<'a> Space<'a> {
             stepper: Stepper::new(model, vag, goals),
             graph: Graph { arcs: Vec::new(), exits: vec![Vec::new()], may_stop: vec![false] },
             frontier: Frontier::default(),
-            machines: vec![Machine::new(model, vag, Configuration::default(), Value::Null)],
+            runs: vec![Run {
+                machine: Machine::new(model, vag, Configuration::default(), Value::Null),
+                progress: Vec::new(),
+            }],
             is_met: vec![false; goals.len()],
             failures: IndexMap::new(),
             failing: FxHashSet::default(),
             counts_failures: false,
             has_gaps: false,
             moves: 0,
-            progress: 0,
+            latest_gain: 0,
             inputs: Vec::new(),
             known: FxHashMap::default(),
             beginnings: FxHashMap::default(),
@@ -84,11 +88,11 @@ impl<'a> Space<'a> {
 
     /// Goes on until `patience` moves have met nothing new, and says whether no state is left to explore.
     pub(super) fn explore(&mut self, patience: usize, is_done: impl Fn(&Self) -> bool) -> bool {
-        self.progress = self.moves;
+        self.latest_gain = self.moves;
         let mut checked = None;
-        while self.machines.len() < STATE_LIMIT {
-            let idle = self.moves - self.progress;
-            let spell = (self.progress, idle / SPARE_MOVES);
+        while self.runs.len() < STATE_LIMIT {
+            let idle = self.moves - self.latest_gain;
+            let spell = (self.latest_gain, idle / SPARE_MOVES);
             if idle > patience
                 || spell.1 > 0 && checked.replace(spell) != Some(spell) && is_done(self)
             {
@@ -101,8 +105,15 @@ impl<'a> Space<'a> {
     }
 
     fn expand(&mut self, state: usize) {
-        for exit in Vec::from_iter(self.machines[state].open_exits()) {
-            for arguments in self.guesser.arguments(&self.machines[state], exit) {
+        for (event, goal) in self.stepper.discards_at(self.runs[state].machine.at).to_vec() {
+            let arguments = (!self.is_met[goal])
+                .then(|| self.guesser.arguments(&self.runs[state].machine, event));
+            if let Some(first) = arguments.into_iter().flatten().next() {
+                self.make(state, Cue::Discard(event, first), &Supplies::default());
+            }
+        }
+        for exit in Vec::from_iter(self.runs[state].machine.open_exits()) {
+            for arguments in self.guesser.arguments(&self.runs[state].machine, exit) {
                 if !self.shunned.contains(&exit) {
                     self.make(state, Cue::Take(exit, arguments), &Supplies::default());
                 }
@@ -128,8 +139,9 @@ impl<'a> Space<'a> {
             offered.inputs.drain(..used.inputs.len().min(offered.inputs.len()));
             offered.witnesses.drain(..used.witnesses.len().min(offered.witnesses.len()));
             next = moves.next().and_then(|it| {
-                let Machine { vag, model, .. } = self.machines[state];
-                let exit = self.machines[state]
+                let Machine { vag, model, .. } = self.runs[state].machine;
+                let exit = self.runs[state]
+                    .machine
                     .open_exits()
                     .find(|&exit| it.takes(&vag.graph[exit].guard, model))?;
                 let arguments = if let Move::Call { arguments, .. } = it {
@@ -145,8 +157,8 @@ impl<'a> Space<'a> {
     /// Gives the state that a move leads to, and the values that it asked for.
     fn make(&mut self, from: usize, cue: Cue, offered: &Supplies) -> Option<(usize, Supplies)> {
         self.moves += 1;
-        let Outcome { machine, stop, met, used, .. } =
-            self.stepper.run(&self.machines[from], &cue, offered);
+        let Outcome { run, stop, met, used, .. } =
+            self.stepper.run(&self.runs[from], &cue, offered);
         self.has_gaps |= !used.inputs.is_empty() || !used.witnesses.is_empty();
         let exit = if let Cue::Take(exit, _) = cue { Some(exit) } else { None };
         let stop = match stop {
@@ -168,9 +180,9 @@ impl<'a> Space<'a> {
             }
         };
         let is_news = self.meet(&met);
-        let is_in_call = stop == Stop::Choice && !machine.vag.is_sketch();
+        let is_in_call = stop == Stop::Choice && !run.machine.vag.is_sketch();
         let call = is_in_call.then(|| self.beginnings.get(&from).copied().unwrap_or((from, exit)));
-        let to = self.state_of(machine, (stop, call), is_news);
+        let to = self.state_of(run, (stop, call), is_news);
         let is_same =
             |&arc: &usize| self.graph.arcs[arc].to == to && self.graph.arcs[arc].met == met;
         if !self.graph.exits[from].iter().any(is_same) {
@@ -185,35 +197,37 @@ impl<'a> Space<'a> {
         let is_news = goals.iter().any(|&goal| !self.is_met[goal]);
         if is_news {
             goals.iter().for_each(|&goal| self.is_met[goal] = true);
-            self.progress = self.moves;
+            self.latest_gain = self.moves;
         }
         is_news
     }
 
     fn state_of(
         &mut self,
-        machine: Machine<'a>,
+        run: Run<'a>,
         (stop, call): (Stop, Option<Beginning>),
         is_news: bool,
     ) -> usize {
+        let machine = &run.machine;
         let key = Key {
             at: machine.at,
             control: machine.control.clone(),
             configuration: machine.configuration.clone(),
             frame: machine.frame.clone(),
+            progress: run.progress.clone(),
             call,
         };
         *self.known.entry(key).or_insert_with(|| {
-            let state = self.machines.len();
+            let state = self.runs.len();
             self.frontier.add(
                 state,
-                (stop == Stop::Wait).then_some(&machine),
+                (stop == Stop::Wait).then_some(&run),
                 is_news || stop == Stop::Choice,
             );
             self.beginnings.extend(call.map(|call| (state, call)));
             self.graph.exits.push(Vec::new());
             self.graph.may_stop.push(stop != Stop::Choice);
-            self.machines.push(machine);
+            self.runs.push(run);
             state
         })
     }
@@ -222,7 +236,7 @@ impl<'a> Space<'a> {
     pub(super) fn route(&self, arcs: &[usize]) -> Vec<EdgeIndex> {
         let edges = |&arc: &usize| {
             let (cue, supplies) = &self.inputs[arc];
-            self.stepper.run(&self.machines[self.graph.arcs[arc].from], cue, supplies).edges
+            self.stepper.run(&self.runs[self.graph.arcs[arc].from], cue, supplies).edges
         };
         arcs.iter().flat_map(edges).collect()
     }
@@ -238,7 +252,7 @@ impl<'a> Space<'a> {
             Cue::Start(configuration, subject) => {
                 (script.configuration, script.subject) = (configuration.clone(), subject.clone())
             }
-            Cue::Take(exit, arguments) => {
+            Cue::Take(exit, arguments) | Cue::Discard(exit, arguments) => {
                 let operands = std::iter::once(&script.subject).chain(arguments).cloned();
                 script.moves.extend(Move::taking(self.stepper.vag, *exit, operands));
             }

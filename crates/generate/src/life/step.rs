@@ -1,6 +1,6 @@
 //! One move of a concrete run, and the goals that it meets.
 
-use oclave_coverage::Goal;
+use oclave_coverage::{Chains, Goal, Progress};
 use oclave_eval::run::{Failure, Machine, Observer, Stop};
 use oclave_eval::{Configuration, Evaluator, Slot, Validator, Value};
 use oclave_flow::{EdgeIndex, ElementId, Guard, NodeIndex, Stimulus, Vag};
@@ -14,6 +14,14 @@ pub(super) enum Cue {
     Start(Configuration, Value),
     /// With the arguments of a call.
     Take(EdgeIndex, Vec<Value>),
+    /// An event that no active state names.
+    Discard(EdgeIndex, Vec<Value>),
+}
+
+/// A run between two moves.
+pub(super) struct Run<'a> {
+    pub(super) machine: Machine<'a>,
+    pub(super) progress: Progress,
 }
 
 /// The values that a run asks for on its way.
@@ -24,7 +32,7 @@ pub(super) struct Supplies {
 }
 
 pub(super) struct Outcome<'a> {
-    pub(super) machine: Machine<'a>,
+    pub(super) run: Run<'a>,
     pub(super) stop: Result<Stop, Failure>,
     pub(super) met: Vec<usize>,
     pub(super) used: Supplies,
@@ -39,6 +47,9 @@ pub(super) struct Stepper<'a> {
     passing: Vec<usize>,
     by_element: Vec<Vec<usize>>,
     probes: FxHashMap<NodeIndex, Vec<(usize, &'a Expr)>>,
+    chains: Chains<'a>,
+    /// For each wait, the events to discard there, each with its goal.
+    discards: FxHashMap<NodeIndex, Vec<(EdgeIndex, usize)>>,
 }
 
 impl<'a> Stepper<'a> {
@@ -53,6 +64,8 @@ impl<'a> Stepper<'a> {
                 .collect(),
             by_element: vec![Vec::new(); vag.elements.len()],
             probes: FxHashMap::default(),
+            chains: Chains::default(),
+            discards: FxHashMap::default(),
         };
         for (index, goal) in goals.iter().enumerate() {
             match goal {
@@ -60,6 +73,10 @@ impl<'a> Stepper<'a> {
                 Goal::Hold(nodes, test) => nodes
                     .iter()
                     .for_each(|&it| stepper.probes.entry(it).or_default().push((index, test))),
+                Goal::Chain(chain) => stepper.chains.add(index, chain),
+                Goal::Discard { wait, event, .. } => {
+                    stepper.discards.entry(*wait).or_default().push((*event, index))
+                }
                 _ => {}
             }
         }
@@ -67,9 +84,10 @@ impl<'a> Stepper<'a> {
     }
 
     /// Where `offered` runs out, the run is given plain values.
-    pub(super) fn run(&self, from: &Machine<'a>, cue: &Cue, offered: &Supplies) -> Outcome<'a> {
+    pub(super) fn run(&self, from: &Run<'a>, cue: &Cue, offered: &Supplies) -> Outcome<'a> {
         let (met, used, edges) = Default::default();
-        let mut watcher = Watcher { stepper: self, offered, met, used, edges };
+        let mut watcher =
+            Watcher { stepper: self, offered, met, used, edges, progress: from.progress.clone() };
         let (mut machine, stop) = match cue {
             Cue::Start(configuration, subject) => {
                 let mut machine =
@@ -78,8 +96,15 @@ impl<'a> Stepper<'a> {
                 (machine, stop)
             }
             Cue::Take(exit, arguments) => {
-                let mut machine = self.given(from, *exit, arguments);
+                let mut machine = self.given(&from.machine, *exit, arguments);
                 let stop = machine.take(*exit, &mut watcher);
+                (machine, stop)
+            }
+            Cue::Discard(event, arguments) => {
+                let mut machine = self.given(&from.machine, *event, arguments);
+                let goals = self.discards_at(machine.at).iter().filter(|(it, _)| it == event);
+                watcher.met.extend(goals.map(|(_, goal)| goal));
+                let stop = machine.discard(*event, &mut watcher).map(|()| Stop::Wait);
                 (machine, stop)
             }
         };
@@ -90,10 +115,10 @@ impl<'a> Stepper<'a> {
             }
             Ok(stop)
         });
-        let Watcher { mut met, used, edges, .. } = watcher;
+        let Watcher { mut met, used, edges, progress, .. } = watcher;
         met.sort_unstable();
         met.dedup();
-        Outcome { machine, stop, met, used, edges }
+        Outcome { run: Run { machine, progress }, stop, met, used, edges }
     }
 
     fn given(&self, from: &Machine<'a>, exit: EdgeIndex, arguments: &[Value]) -> Machine<'a> {
@@ -106,13 +131,21 @@ impl<'a> Stepper<'a> {
         machine
     }
 
-    /// The goals that lie at a node or on its exits.
+    pub(super) fn discards_at(&self, wait: NodeIndex) -> &[(EdgeIndex, usize)] {
+        self.discards.get(&wait).map_or(&[], Vec::as_slice)
+    }
+
+    /// The goals that lie or begin at a node or on its exits.
     pub(super) fn goals_at(&self, index: NodeIndex) -> impl Iterator<Item = usize> {
         let node = &self.vag.graph[index];
         let elements =
             node.exits.iter().filter_map(|&it| self.vag.graph[it].element).chain(node.element);
-        let probed = self.probes.get(&index).into_iter().flatten().map(|(goal, _)| goal);
-        elements.flat_map(|it| &self.by_element[it.0 as usize]).chain(probed).copied()
+        let at = |it: ElementId| {
+            self.by_element[it.0 as usize].iter().copied().chain(self.chains.beginning_with(it))
+        };
+        let probed = self.probes.get(&index).into_iter().flatten().map(|(goal, _)| *goal);
+        let discards = self.discards_at(index).iter().map(|(_, goal)| *goal);
+        elements.flat_map(at).chain(probed).chain(discards)
     }
 }
 
@@ -142,17 +175,14 @@ struct Watcher<'w, 'a> {
     met: Vec<usize>,
     used: Supplies,
     edges: Vec<EdgeIndex>,
+    progress: Progress,
 }
 
 impl Watcher<'_, '_> {
     fn pass(&mut self, element: Option<ElementId>) {
         let Some(element) = element else { return };
-        // An endless loop would meet its goals a great many times.
-        for goal in &self.stepper.by_element[element.0 as usize] {
-            if !self.met.contains(goal) {
-                self.met.push(*goal);
-            }
-        }
+        self.met.extend(&self.stepper.by_element[element.0 as usize]);
+        self.stepper.chains.pass(element, &mut self.progress, &mut self.met);
     }
 }
 

@@ -5,7 +5,7 @@ use oclave_coverage::Status;
 
 use crate::harness::{Case, assert_has, assert_one, typed};
 
-const ELEVATOR: &str = include_str!("../../../../tests/models/elevator.puml");
+pub(crate) const ELEVATOR: &str = include_str!("../../../../tests/models/elevator.puml");
 
 /// A behaviour of the class `M`, which has these members, with semicolons between them, and this OCL.
 pub(crate) fn machine(members: &str, rules: &str, behaviour: &str) -> Case {

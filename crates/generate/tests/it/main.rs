@@ -4,6 +4,7 @@ mod faults;
 mod feasibility;
 mod harness;
 mod interactions;
+mod machine_criteria;
 mod machines;
 mod numbering;
 mod reference;

@@ -137,7 +137,6 @@ fn along<'a>(
 fn nodes_of(goal: &Goal, vag: &Vag) -> Vec<NodeIndex> {
     match goal {
         Goal::Hold(nodes, _) => nodes.clone(),
-        Goal::Follow(_) | Goal::Have(_) | Goal::Break(_) => Vec::new(),
         Goal::Reach(element) => {
             let has_it = |&node: &NodeIndex| {
                 let node = &vag.graph[node];
@@ -146,6 +145,7 @@ fn nodes_of(goal: &Goal, vag: &Vag) -> Vec<NodeIndex> {
             };
             vag.graph.node_indices().filter(has_it).collect()
         }
+        _ => Vec::new(),
     }
 }
 
@@ -215,7 +215,7 @@ impl<'w, 'e> Walk<'w, 'e> {
                 Goal::Hold(nodes, test) => nodes
                     .iter()
                     .for_each(|&node| walk.hold_goals.entry(node).or_default().push((index, test))),
-                Goal::Follow(_) | Goal::Have(_) | Goal::Break(_) => {}
+                _ => {}
             }
         }
         if let Some(subject) = vag.variables.first() {

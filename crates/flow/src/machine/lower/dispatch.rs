@@ -113,6 +113,8 @@ impl Lowering<'_> {
     pub(super) fn wait(&mut self, at: NodeIndex, state: VertexId) {
         let wait = self.builder.add(Node::new(NodeKind::Wait, None));
         self.rests.push((at, wait));
+        let vertex = &self.chart.vertices[state];
+        self.builder.shape_mut().waits.extend(vertex.element.map(|element| (wait, element)));
         for event in self.events_at(state) {
             let Event::Outside { stimulus, arrival } = &self.chart.events[event] else { continue };
             let mut arrival = Node::clone(arrival);
@@ -124,6 +126,11 @@ impl Lowering<'_> {
             }
             let at = self.builder.exit(wait, Guard::Stimulus(stimulus.clone()), None);
             *self.builder.node_mut(at) = arrival;
+            if self.unlisted.remove(&event) && (is_call(stimulus) || self.builder.vag().is_sketch())
+            {
+                let exit = self.builder.node_mut(wait).exits.last().copied();
+                self.builder.shape_mut().events.extend(exit);
+            }
             self.go(at, Goal::Offer(state, event));
         }
     }

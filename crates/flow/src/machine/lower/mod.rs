@@ -72,9 +72,12 @@ struct Lowering<'a> {
     /// The events of the transitions that leave each state or one inside it, in the order written.
     inner_events: Vec<Vec<EventId>>,
     change: Option<EventId>,
+    /// The events that some label names, and that have yet to get an exit.
+    unlisted: FxHashSet<EventId>,
 }
 
 pub(super) fn lower(builder: &mut Builder, chart: &Chart) {
+    let labelled = chart.transitions.iter().filter(|transition| transition.text.is_some());
     let mut lowering = Lowering {
         chart,
         builder,
@@ -85,6 +88,7 @@ pub(super) fn lower(builder: &mut Builder, chart: &Chart) {
         rests: Vec::new(),
         remembered: remembered_regions(chart),
         inner_events: inner_events(chart),
+        unlisted: labelled.flat_map(|transition| &transition.events).copied().collect(),
         change: chart.events.iter().position(|event| matches!(event, Event::Change)),
     };
     let mut start = lowering.builder.start();
