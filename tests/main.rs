@@ -13,6 +13,7 @@ mod import;
 mod install;
 mod lenses;
 mod neovim;
+mod pictures;
 mod plans;
 mod server;
 mod workers;

@@ -7,7 +7,7 @@ export default defineConfig(
   javascript.configs.recommended,
   typescript.configs.strict,
   {
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.ts", "webview/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

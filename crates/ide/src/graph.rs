@@ -34,7 +34,17 @@ pub fn vag_drawing<'db>(
 ) -> Option<Drawing> {
     let measured = measured(db, diagram, Criteria::default())?;
     let vag = &*measured.vag;
-    let tally = Tally::new(measured, verdict);
+    let feasible = feasible_edges(vag, &Tally::new(measured, verdict));
+    let covered = covered(measured);
+    Some(of_vag(vag, &model_of(db, diagram).model, |edge| match edge {
+        _ if covered.contains(&edge) => Coverage::Covered,
+        _ if feasible.contains(&edge) => Coverage::Uncovered,
+        _ => Coverage::Infeasible,
+    }))
+}
+
+/// Those that are not proved impossible, and lie behind nothing that is.
+pub(crate) fn feasible_edges(vag: &Vag, tally: &Tally) -> FxHashSet<EdgeIndex> {
     let infeasible = tally.obligations.iter().filter_map(|(obligation, status)| {
         match (&obligation.goal, status) {
             (Goal::Reach(element), Status::Infeasible(_)) => Some(*element),
@@ -42,14 +52,7 @@ pub fn vag_drawing<'db>(
         }
     });
     let infeasible: FxHashSet<_> = infeasible.collect();
-    let feasible =
-        reached(vag, |edge| vag.graph[edge].element.is_none_or(|it| !infeasible.contains(&it)));
-    let covered = covered(measured);
-    Some(of_vag(vag, &model_of(db, diagram).model, |edge| match edge {
-        _ if covered.contains(&edge) => Coverage::Covered,
-        _ if feasible.contains(&edge) => Coverage::Uncovered,
-        _ => Coverage::Infeasible,
-    }))
+    reached(vag, |edge| vag.graph[edge].element.is_none_or(|it| !infeasible.contains(&it)))
 }
 
 /// A trace holds only the exits that were picked, and the others follow from those.

@@ -1,6 +1,7 @@
 //! What the editor and the command line show, in plain types.
 
 mod contracts;
+mod counterexamples;
 mod diagnostics;
 mod emission;
 mod format;
@@ -9,9 +10,12 @@ mod graph;
 mod inconsistency;
 mod inquiry;
 mod lenses;
+mod marks;
+mod picture;
 mod suites;
 mod summary;
 
+pub use counterexamples::{Counterexample, trace_in_words};
 pub use diagnostics::{all_diagnostics, diagnostics};
 pub use emission::{EmitOptions, Reader, target_names};
 pub use format::{format_edits, formatted, replacement};
@@ -20,6 +24,8 @@ pub use graph::{behaviours, vag_drawing};
 pub use inconsistency::quote_rule;
 pub use inquiry::{Inquiry, Topic, Verdict, Verdicts, inquiries};
 pub use lenses::{Lens, LensAction, lenses};
+pub use marks::{Mark, combined, marks};
+pub use picture::{Picture, picture};
 pub use suites::model_file;
 pub use summary::{share, standing_in_words, summary};
 

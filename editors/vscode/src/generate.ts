@@ -1,12 +1,15 @@
 import * as vscode from "vscode";
 
+import { currentEditor } from "./editors";
+
 /** The server's command. The language client registers it, and lenses run it too. */
 export const GENERATE = "oclave.generate";
 
-/** The criteria and targets that the server knows. */
+/** The criteria, targets and graphs that the server knows. */
 export interface Offers {
   criteria: string[];
   emit: string[];
+  graphs?: string[];
 }
 
 interface Choices {
@@ -15,7 +18,7 @@ interface Choices {
 }
 
 export async function generateTests(choices: Choices): Promise<void> {
-  const document = vscode.window.activeTextEditor?.document;
+  const document = currentEditor()?.document;
   if (!document) {
     void vscode.window.showErrorMessage("Open a PlantUML file to generate its tests.");
     return;

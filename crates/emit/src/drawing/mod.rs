@@ -81,6 +81,13 @@ impl Paint {
     }
 }
 
+impl Coverage {
+    /// As `0xRRGGBB`.
+    pub fn colour(self) -> u32 {
+        Paint::of(Some(self)).line
+    }
+}
+
 impl Node {
     /// The label, then each part under its name.
     fn lines(&self) -> Vec<String> {

@@ -4,6 +4,8 @@
 mod coverage;
 mod generate;
 mod graph;
+mod verdicts;
+mod views;
 
 use oclave_coverage::Criteria;
 use oclave_generate::Selection;
@@ -24,7 +26,12 @@ pub(crate) const GENERATE: &str = "oclave.generate";
 pub(crate) const DESCRIBE: &str = "oclave.describeCoverage";
 const COVERAGE: &str = "oclave.coverage";
 const GRAPH: &str = "oclave.graph";
-pub(crate) const NAMES: [&str; 4] = [GENERATE, DESCRIBE, COVERAGE, GRAPH];
+const MARKS: &str = "oclave.marks";
+const PICTURE: &str = "oclave.picture";
+const COUNTEREXAMPLES: &str = "oclave.counterexamples";
+const VERDICTS: &str = "oclave.verdicts";
+pub(crate) const NAMES: [&str; 8] =
+    [GENERATE, DESCRIBE, COVERAGE, GRAPH, MARKS, PICTURE, COUNTEREXAMPLES, VERDICTS];
 
 #[derive(Clone, Deserialize)]
 struct Argument {
@@ -59,12 +66,19 @@ pub(crate) async fn execute(backend: &Backend, parameters: ExecuteCommandParams)
             parameters.command
         ))
     })?;
-    backend.analysis.tell(State::reload_all);
+    // Views ask again whenever the server has news, and a reload is news.
+    if ![GRAPH, MARKS, PICTURE, VERDICTS].contains(&parameters.command.as_str()) {
+        backend.analysis.tell(State::reload_all);
+    }
     match parameters.command.as_str() {
         GENERATE => generate::generate(backend, argument).await,
         DESCRIBE => coverage::describe(backend, argument).await,
         COVERAGE => coverage::coverage(backend, argument).await,
         GRAPH => graph::graph(backend, argument).await,
+        MARKS => views::marks(backend, argument).await,
+        PICTURE => views::picture(backend, argument).await,
+        COUNTEREXAMPLES => views::counterexamples(backend, argument).await,
+        VERDICTS => verdicts::verdicts(backend, argument).await,
         other => Err(Error::invalid_params(format!("there is no command `{other}`"))),
     }
 }

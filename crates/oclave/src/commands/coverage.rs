@@ -1,11 +1,11 @@
 use oclave_coverage::{Criteria, Status};
 use oclave_generate::{Report, Standing};
-use oclave_ide::{share, standing_in_words, summary};
+use oclave_ide::{Inquiry, Topic, behaviours, marks, picture, share, standing_in_words, summary};
 use oclave_solve::Solver;
 
 use crate::outcome::{Failure, Outcome};
-use crate::output::{self, Format};
-use crate::selection::Behaviours;
+use crate::output;
+use crate::selection::{Behaviours, Selected};
 
 /// Run the suite on the model, and print the status of each obligation
 #[derive(clap::Args)]
@@ -22,6 +22,14 @@ pub(crate) struct Coverage {
     format: Format,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// The diagrams themselves, coloured
+    Plantuml,
+}
+
 fn percentage(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -32,11 +40,13 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 impl Coverage {
     pub(crate) fn run(self) -> Outcome {
         let selected = self.behaviours.open(self.criteria)?;
-        let report = selected.task()?.report(Some(&Solver::with_workers()));
+        let solver = Solver::with_workers();
+        let report = selected.task()?.report(Some(&solver));
         selected.warn_of_stale_tests();
         match self.format {
             Format::Text => output::print(&text(&report))?,
             Format::Json => output::print_json(&oclave_emit::json(&report))?,
+            Format::Plantuml => output::print(&pictures(&selected, &solver)?)?,
         }
         let (covered, due) = share(statuses(&report.obligations));
         match self.fail_under {
@@ -48,6 +58,17 @@ impl Coverage {
             _ => Ok(()),
         }
     }
+}
+
+fn pictures(Selected { project, file, selection }: &Selected, solver: &Solver) -> Outcome<String> {
+    let (db, criteria) = (&project.db, selection.criteria);
+    let draw = |diagram: oclave_model::Diagram| {
+        let topic = Topic::Diagram(diagram.name(db).clone());
+        let verdict = Inquiry::about(db, diagram, criteria).map(|it| (topic, it.obstacles(solver)));
+        picture(db, diagram, &marks(db, diagram, criteria, &verdict.into_iter().collect())).text()
+    };
+    let diagrams = behaviours(db, *file, selection.diagram.as_deref())?;
+    Ok(diagrams.into_iter().map(draw).collect::<Vec<_>>().join("\n"))
 }
 
 fn statuses(standings: &[Standing]) -> impl Iterator<Item = &Status> + Clone {

@@ -1,9 +1,8 @@
 use std::collections::HashMap;
 
 use oclave_coverage::suite::{Entry, suite, suite_file};
-use oclave_flow::ElementKind;
 use oclave_generate::TestCase;
-use oclave_ide::counted;
+use oclave_ide::{counted, trace_in_words};
 use serde::Serialize;
 
 use crate::outcome::{Failure, Outcome};
@@ -70,7 +69,7 @@ impl<'a> Ran<'a> {
             diagram: &entry.diagram,
             verdict,
             message,
-            trace: case.map(trace).unwrap_or_default(),
+            trace: case.map(|it| trace_in_words(&it.vag, &it.run.trace)).unwrap_or_default(),
         }
     }
 
@@ -79,15 +78,4 @@ impl<'a> Ran<'a> {
         let details: String = lines.map(|line| format!("    {line}\n")).collect();
         format!("{} {} of {}\n{details}", self.verdict, self.name, self.diagram)
     }
-}
-
-fn trace(case: &TestCase) -> Vec<String> {
-    let elements = case.run.trace.elements.iter().map(|&element| case.vag.element(element));
-    let words = elements.filter_map(|element| match element.kind {
-        ElementKind::Diagram | ElementKind::Decision => None,
-        ElementKind::Branch => Some(format!("[{}]", element.label)),
-        ElementKind::State => Some(format!("in {}", element.label)),
-        _ => Some(element.label.to_string()),
-    });
-    words.collect()
 }

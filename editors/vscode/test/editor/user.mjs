@@ -1,0 +1,126 @@
+// What a user does and sees in VS Code. Each step waits for its effect.
+import { setTimeout } from "node:timers/promises";
+
+import { PATIENCE } from "./workbench.mjs";
+
+const POLL = 100;
+/** How long a gesture gets to take effect before it is repeated. */
+const ATTEMPT = { timeout: 4000 };
+
+/** Repeats `check` until it does not throw. @param {() => unknown} check */
+export async function eventually(check) {
+  const deadline = Date.now() + PATIENCE;
+  for (;;) {
+    try {
+      return void (await check());
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await setTimeout(POLL);
+    }
+  }
+}
+
+export class User {
+  /** @param {import("playwright-core").Page} page */
+  constructor(page) {
+    this.page = page;
+    this.keys = page.keyboard;
+    this.editor = page.locator(".editor-group-container").first();
+    this.picker = page.locator(".quick-input-widget");
+    this.preview = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+
+  /** Types into the quick pick that `shortcut` opens, and takes the row. @param {string} shortcut @param {string} text @param {string} row */
+  async quickly(shortcut, text, row) {
+    await eventually(async () => {
+      await this.page.locator(".monaco-workbench .statusbar").waitFor();
+      await this.keys.press(shortcut);
+      await this.picker.locator("input[type=text]").fill(text, ATTEMPT);
+      await this.row(row).waitFor(ATTEMPT);
+    });
+    await this.row(row).click();
+  }
+
+  /** @param {string} text */
+  row(text) {
+    return this.picker.locator(".monaco-list-row", { hasText: text }).first();
+  }
+
+  /** @param {string} title */
+  async command(title) {
+    await this.quickly("F1", `>${title}`, title);
+  }
+
+  /** @param {string} name */
+  async open(name) {
+    await this.quickly("F1", name, name);
+    await this.editor.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
+  /** @param {number} line @param {number} column */
+  async goTo(line, column) {
+    await this.quickly("F1", `:${line}:${column}`, `line ${line}`);
+    await this.status(`Ln ${line}, Col ${column}`).waitFor();
+  }
+
+  /** @param {string} text */
+  status(text) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  /** @param {string} text */
+  line(text) {
+    return this.editor.locator(".view-line", { hasText: text }).first();
+  }
+
+  /** @param {string} text */
+  lens(text) {
+    return this.editor.locator(".codelens-decoration a", { hasText: text }).first();
+  }
+
+  /** @param {"error" | "warning"} severity */
+  squiggle(severity) {
+    return this.editor.locator(`.squiggly-${severity}`).first();
+  }
+
+  /** @param {string} text */
+  async suggestion(text) {
+    const row = this.page.locator(".suggest-widget .monaco-list-row", { hasText: text }).first();
+    await this.choose("Control+Space", row);
+  }
+
+  /** @param {string} title */
+  async quickFix(title) {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await this.choose("Control+.", row);
+  }
+
+  /** A menu holds what was known when it opened, so it is opened until the row is there. @param {string} shortcut @param {import("playwright-core").Locator} row */
+  async choose(shortcut, row) {
+    await eventually(async () => {
+      await this.keys.press("Escape");
+      await this.keys.press(shortcut);
+      await row.waitFor(ATTEMPT);
+    });
+    // An action menu ignores clicks until the pointer has moved.
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  /** How many lines in view have this gutter mark. @param {string} coverage */
+  gutterMarks(coverage) {
+    return this.editor.locator(".glyph-margin-widgets > div").evaluateAll((marks, icon) => {
+      /** @param {Element} mark */
+      const image = (mark) => mark.ownerDocument.defaultView?.getComputedStyle(mark).backgroundImage;
+      return marks.filter((mark) => decodeURIComponent(image(mark) ?? "").includes(icon)).length;
+    }, `/${coverage}.svg`);
+  }
+
+  /** Text in the preview's drawing. @param {string} text @param {string} [coverage] */
+  drawn(text, coverage) {
+    const selector = coverage ? `svg text.${coverage}` : "svg text";
+    return this.preview.locator(selector, { hasText: text }).first();
+  }
+}
