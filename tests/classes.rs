@@ -146,7 +146,7 @@ fn a_second_current_rental_and_a_broken_precondition_are_refused() {
     let vehicles: Vec<_> = values_of(twice, "CurrentRental").map(|it| &it["vehicle"]).collect();
     assert_eq!(vehicles, [&json!({ "ref": "vehicle1" }); 2]);
     assert_eq!(twice["steps"], json!([{ "expect": { "refused": true } }]));
-    let id = "return_vehicle/invalid/return_vehicle_needs_miles_at_least_0";
+    let id = "return_vehicle/invalid/needs_miles_at_least_0";
     let step = &test_of(&report, id)["steps"][0];
     assert!(step["arguments"]["miles"].as_i64().unwrap() < 0);
     assert_eq!(

@@ -13,8 +13,9 @@ use oclave_model::ir::{
 };
 use oclave_solve::{Encoder, Posed, Question, Runs, Solver, Verdict, Witness, script_of, search};
 
+use crate::life::start_conditions;
 use crate::populate::{self, obstacle, too_large};
-use crate::solve::{ROUNDS, named};
+use crate::solve::{ROUNDS, named, out_of_bounds};
 use crate::subject::{Findings, Subject};
 
 /// A script to be refused, or an obstacle, for each of `open` that asks for a refusal.
@@ -83,7 +84,13 @@ impl Attempt<'_> {
             let marker = Rule::Precondition(operation, 0);
             let question = Calling { attempt: self, graph: (vag, &unrolled), marker };
             let mut outcome = search(&model, self.solver, &question);
-            outcome.witnesses.pop().ok_or_else(|| self.status(&outcome.verdicts[0]))
+            outcome.witnesses.pop().ok_or_else(|| match &outcome.verdicts[0] {
+                Verdict::OutOfBounds(bounds) => out_of_bounds(bounds, &unrolled),
+                Verdict::Impossible(conflict) if conflict.is_empty() => {
+                    Status::Infeasible("no call that a test can make breaks this part alone".into())
+                }
+                verdict => self.status(verdict),
+            })
         };
         let vag = self.judge.player.vag;
         let witness = ask(vag).or_else(|_| ask(&with_null_arguments(vag)))?;
@@ -131,7 +138,9 @@ impl Attempt<'_> {
         let mended = |mut trial: Configuration| loop {
             let violations = validator.check(&trial).ok()?;
             if violations.is_empty() {
-                return Some(trial);
+                let mut slots = trial.objects().flat_map(|(_, object)| &object.slots);
+                return (!slots.any(|(_, slot)| dangles(&slot.value, &trial)))
+                    .then(|| trial.clone());
             }
             let spare = violations.iter().filter_map(|it| it.object).find(|it| !kept.contains(it));
             trial.destroy(model, spare?);
@@ -144,6 +153,18 @@ impl Attempt<'_> {
             trial.destroy(model, spare);
             mended(trial).unwrap_or(best)
         })
+    }
+}
+
+/// Removing an object takes it out of roles, but not out of attributes.
+fn dangles(value: &Value, configuration: &Configuration) -> bool {
+    let part = |part: &Value| dangles(part, configuration);
+    match value {
+        Value::Object(object) => configuration.object(*object).is_none(),
+        Value::Collection(items) => items.items().iter().any(part),
+        Value::Data(data) => data.fields.iter().any(|it| part(&it.1)),
+        Value::Tuple(parts) => parts.iter().any(|it| part(&it.1)),
+        _ => false,
     }
 }
 
@@ -212,7 +233,17 @@ impl Question for Calling<'_> {
         let failures = marked.map(|check| check.fails_first).collect::<Vec<_>>();
         // Past a cut, a run could go on to any call.
         let beyond = (!encoder.is_bounded()).then_some(runs.is_cut);
+        let (vag, start) = (self.graph.0, encoder.start());
+        let defaults =
+            if vag.is_life() { start_conditions(encoder.model, vag) } else { Vec::new() };
+        // The first observation is the object under test.
+        let subject = Vec::from_iter(runs.observations.first().map(|it| it.value.clone()));
+        let holds = |condition| {
+            let value = encoder.expression(condition, &subject, start, start);
+            encoder.is_true(&value)
+        };
         Posed {
+            axioms: defaults.iter().map(holds).collect(),
             goals: vec![encoder.terms.any(failures.iter().copied().chain(beyond))],
             preferences: failures,
             observations: runs.observations,

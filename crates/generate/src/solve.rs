@@ -9,7 +9,9 @@ use oclave_coverage::{Goal, Judge, Status};
 use oclave_eval::run::{Cause, Player, Script};
 use oclave_flow::{PLACE_LIMIT, Unrolled, unroll};
 use oclave_model::ir::Classes;
-use oclave_solve::{Encoder, Fact, Posed, Question, Runs, Solver, Verdict, Witness, script_of};
+use oclave_solve::{
+    Bounds, Encoder, Fact, Posed, Question, Runs, Solver, Verdict, Witness, script_of,
+};
 use oclave_syntax::suite::quote_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,6 +58,11 @@ pub(crate) fn search(
         .iter()
         .map(|witness| named(script_of(subject.vag(), witness), &question.judge.player));
     Findings { scripts: scripts.collect(), unmet: unmet.collect() }
+}
+
+pub(crate) fn out_of_bounds(bounds: &Bounds, unrolled: &Unrolled) -> Status {
+    let rounds = unrolled.has_loops.then(|| format!(", and {ROUNDS} rounds of each loop"));
+    Status::OutOfBounds(format!("no run has it within {bounds}{}", rounds.unwrap_or_default()))
 }
 
 /// Names objects after the lifelines and variables that come to hold them.
@@ -135,14 +142,7 @@ impl Covering<'_> {
         Some(match verdict {
             Verdict::Met(_) => return None,
             Verdict::Impossible(conflict) => Status::Infeasible(self.conflict_words(conflict)),
-            Verdict::OutOfBounds(bounds) => {
-                let rounds =
-                    self.unrolled.has_loops.then(|| format!(", and {ROUNDS} rounds of each loop"));
-                Status::OutOfBounds(format!(
-                    "no run has it within {bounds}{}",
-                    rounds.unwrap_or_default()
-                ))
-            }
+            Verdict::OutOfBounds(bounds) => out_of_bounds(bounds, &self.unrolled),
             Verdict::Unknown(reason) => {
                 Status::Unknown(self.refusals.borrow().get(&goal).unwrap_or(reason).clone())
             }

@@ -200,6 +200,9 @@ impl Writer<'_> {
                 Ok((TestRun { fault: Some(fault), .. }, _)) => {
                     ledger.statuses[candidate.aim] = unwritable(&fault.message)
                 }
+                Ok((run, _)) if !run.met.contains(&candidate.aim) => {
+                    ledger.statuses[candidate.aim] = unwritable("read back, it no longer meets it")
+                }
                 Err(reason) => ledger.statuses[candidate.aim] = unwritable(&reason),
                 Ok((run, text)) => {
                     if subject.vag().kind != Kind::Classes {

@@ -23,6 +23,8 @@ pub(super) fn demands(&Behaviour { vag, model, .. }: &Behaviour<'_>) -> Vec<Dema
     let mut demands = Vec::new();
     for (element, (operation, contract)) in contracts.unique_by(|(_, (operation, _))| *operation) {
         let name = &model.operation(operation).name;
+        let is_only_call = vag.context.is_some_and(|context| context.operation.is_some());
+        let stem = if is_only_call { String::new() } else { format!("{}_", key_of(name)) };
         let clauses = contract.preconditions.iter().zip(0..);
         let parts = clauses
             .flat_map(|(it, index)| conjuncts(&it.expr).into_iter().map(move |it| (it, index)));
@@ -31,7 +33,7 @@ pub(super) fn demands(&Behaviour { vag, model, .. }: &Behaviour<'_>) -> Vec<Dema
             let words = part.display(&*model).to_string();
             let way = Way::Calling(only_false(parts.iter().map(|it| it.0), place));
             demands.push(Demand {
-                key: format!("{}_needs_{}", key_of(name), key_of(&words)).into(),
+                key: format!("{stem}needs_{}", key_of(&words)).into(),
                 element,
                 description: format!("`{name}` is refused where `{words}` is false"),
                 goal: Goal::Break(Breach { rule: Rule::Precondition(operation, index), way }),

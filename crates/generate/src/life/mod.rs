@@ -19,11 +19,18 @@ mod tour;
 
 use indexmap::IndexSet;
 use oclave_coverage::{Goal, Status};
+use oclave_flow::Vag;
+use oclave_model::ir::{Expr, Model};
 use oclave_solve::Solver;
 
 pub(crate) use self::faults::faults;
 use self::search::{Purpose, Search};
 use crate::subject::{Findings, Subject};
+
+/// What holds of the object under test, which is variable 0, when its life begins.
+pub(crate) fn start_conditions(model: &Model, vag: &Vag) -> Vec<Expr> {
+    start::Start::new(model, vag).conditions
+}
 
 pub(crate) fn search(
     subject: &Subject,

@@ -195,3 +195,38 @@ fn a_keystroke_does_no_work_for_class_criteria_that_are_not_selected() {
         }));
     }
 }
+
+/// Some partitions are called infeasible without the solver, so trying every value checks that.
+#[test]
+fn every_valid_value_lies_in_one_partition_and_every_other_partition_is_infeasible() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let suite: String = (-4..=4)
+        .map(|x| format!("test t{} of classes {{ given a : A {{ x = {x} }} }}\n", x + 4))
+        .collect();
+    for _ in 0..40 {
+        let mut comparison = || {
+            let operator = random.choice(["<", "<=", "=", "<>", ">=", ">"]).unwrap();
+            let (constant, is_swapped) = (random.i32(-3..=3), random.bool());
+            if is_swapped {
+                format!("{constant} {operator} x")
+            } else {
+                format!("x {operator} {constant}")
+            }
+        };
+        let [one, two, three] = [(); 3].map(|()| comparison());
+        let joint = random.choice(["and", "or", "implies", "inv:"]).unwrap();
+        let clauses = format!("inv: {one} and {two} {joint} {three}");
+        let case = constrained("x : Integer", &clauses);
+        let expected = case.statuses("ca");
+        let report = case.with_suite(&suite).task("ca").report(None);
+        assert!(
+            report.tests.iter().all(|it| it.covers.len() == usize::from(it.passes())),
+            "{clauses}"
+        );
+        let tried = report.obligations.iter().map(|it| match it.status {
+            Status::Covered => format!("{} covered", it.obligation.key()),
+            _ => format!("{} infeasible", it.obligation.key()),
+        });
+        assert_eq!(tried.collect::<Vec<_>>(), expected, "{clauses}");
+    }
+}

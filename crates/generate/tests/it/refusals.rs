@@ -26,9 +26,9 @@ fn a_rule_that_cannot_be_broken_alone_is_infeasible() {
     assert_eq!(
         door("pre: times > 0 and times > 5 and turns >= 0").statuses("invalid")[1..],
         [
-            "open_needs_times_above_0 infeasible",
-            "open_needs_times_above_5 covered",
-            "open_needs_turns_at_least_0 infeasible"
+            "needs_times_above_0 infeasible",
+            "needs_times_above_5 covered",
+            "needs_turns_at_least_0 infeasible"
         ]
     );
 }
@@ -37,7 +37,7 @@ fn a_rule_that_cannot_be_broken_alone_is_infeasible() {
 fn a_refused_test_meets_nothing_else() {
     let suite = "test t of it { given d : Door { turns = 0 } when d.open(null, 0) then refused }";
     let report = door("pre: times > 0").with_suite(suite).task("amp,eml,ca,invalid").report(None);
-    assert_eq!(report.tests[0].covers, ["it/invalid/open_needs_times_above_0"]);
+    assert_eq!(report.tests[0].covers, ["it/invalid/needs_times_above_0"]);
 }
 
 #[test]
@@ -93,5 +93,12 @@ fn a_machine_refuses_an_event_and_keeps_its_state() {
         "Lamp",
         "[*] --> Off\nOff --> On : switchOn\nOn --> On : dim(by) / level := by",
     );
-    assert_has(&case.full_suite("invalid"), &[".dim(", "then  refused"]);
+    assert_has(&case.full_suite("invalid"), &["level = 0", ".dim(", "then  refused"]);
+}
+
+#[test]
+fn an_overfull_role_keeps_the_objects_that_attributes_hold() {
+    let case =
+        classes("class Unit\nclass Line {\nunit : Unit\n}\nBill \"0..1 bill\" -- \"* lines\" Line");
+    assert_has(&case.full_suite("invalid"), &["test classes_line_bill_2 ", "unit = unit1"]);
 }

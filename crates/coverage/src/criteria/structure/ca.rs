@@ -55,7 +55,7 @@ fn demand(class: &Class, parts: &[&Partition]) -> Demand {
             parts.iter().map(|part| &part.words).format(" and ")
         ),
         goal: Goal::Have(Population {
-            needs: vec![(class.id, ROOM)],
+            needs: parts.iter().filter_map(|part| part.needs).chain([(class.id, ROOM)]).collect(),
             forbidden_by: parts.iter().find_map(|part| part.breaks),
             ..Population::of(class.id, condition)
         }),

@@ -23,7 +23,10 @@ pub(super) fn demands(structure: &Structure<'_>) -> Vec<Demand> {
                 description: format!("`{}` is refused where {}", class.name, partition.words),
                 goal: Goal::Break(Breach {
                     rule,
-                    way: Way::Having(Population::of(class.id, partition.condition)),
+                    way: Way::Having(Population {
+                        needs: Vec::from_iter(partition.needs),
+                        ..Population::of(class.id, partition.condition)
+                    }),
                 }),
             });
         }

@@ -4,6 +4,7 @@ mod aem;
 mod ca;
 mod gn;
 mod invalid;
+mod numbers;
 mod partitions;
 mod sizes;
 mod terms;

@@ -6,22 +6,26 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use oclave_flow::key_of;
 use oclave_model::ir::{
-    Builtin, Class, Classes, Expr, ExprKind, Literal, Model, Property, PropertyId, Rule, Type,
+    Builtin, Class, ClassId, Classes, Expr, ExprKind, Literal, Model, Property, PropertyId, Rule,
+    Type,
 };
 
+use super::numbers::Scale;
 use super::sizes::{self, Sizes};
 use super::terms::{Comparison, Constant, all, atoms, conjuncts, shown, words_of};
 use super::{Structure, this};
 
 /// One class of values.
 pub(super) struct Partition {
-    key: String,
+    pub(super) key: String,
     pub(super) words: String,
     /// On `self`.
     pub(super) condition: Expr,
     pub(super) attribute: Option<PropertyId>,
     /// An invariant that no object in this partition keeps.
     pub(super) breaks: Option<Rule>,
+    /// How many objects of a class it takes, where it counts them.
+    pub(super) needs: Option<(ClassId, u32)>,
 }
 
 impl Partition {
@@ -34,6 +38,7 @@ impl Partition {
             condition,
             attribute: None,
             breaks: None,
+            needs: None,
         }
     }
 
@@ -53,10 +58,10 @@ enum Category {
 
 /// What a class's invariants say of one category.
 #[derive(Default)]
-struct Mentions<'a> {
+pub(super) struct Mentions<'a> {
     /// For a condition that has a name.
     name: Option<String>,
-    cuts: Vec<Constant>,
+    pub(super) cuts: Vec<Constant>,
     /// The conditions that must hold, whatever else does.
     required: Vec<(Rule, &'a Expr)>,
 }
@@ -97,7 +102,7 @@ fn is_attribute(property: &Property) -> bool {
 }
 
 /// The attribute that the term is, if it is one of `self`.
-fn attribute_of<'m>(term: &Expr, model: &'m Model) -> Option<&'m Property> {
+pub(super) fn attribute_of<'m>(term: &Expr, model: &'m Model) -> Option<&'m Property> {
     let ExprKind::Property { source: Some(source), property, .. } = &term.kind else { return None };
     let is_own = matches!(source.kind, ExprKind::Variable(_));
     Some(model.property(*property)).filter(|it| is_own && is_attribute(it))
@@ -149,7 +154,7 @@ fn literal_test<'a>(atom: &'a Expr, model: &Model) -> Option<(&'a Expr, &'a Expr
 
 impl Mentions<'_> {
     /// The first rule with a condition that `holds` denies.
-    fn broken(&self, holds: impl Fn(&Expr) -> bool) -> Option<Rule> {
+    pub(super) fn broken(&self, holds: impl Fn(&Expr) -> bool) -> Option<Rule> {
         self.required.iter().find(|(_, atom)| !holds(atom)).map(|(rule, _)| *rule)
     }
 }
@@ -181,7 +186,7 @@ fn of_value(structure: &Structure<'_>, term: &Expr, mentions: &Mentions<'_>) -> 
             model.class(*class).literals.iter().zip(0..).map(partition).collect()
         }
         Type::Integer | Type::Real | Type::Date | Type::Instant => {
-            of_number(structure, (term, &name), mentions)
+            Scale::new(structure, (term, &name), mentions).partitions()
         }
         Type::String => {
             let empty = || Expr::literal(Literal::String("".into()), Type::String);
@@ -203,64 +208,6 @@ fn of_value(structure: &Structure<'_>, term: &Expr, mentions: &Mentions<'_>) -> 
         partitions.push(is("null", Sizes::exactly(0).of(term.clone())));
     }
     partitions.iter_mut().for_each(|it| it.attribute = attribute.map(|it| it.id));
-    partitions
-}
-
-/// Each cut is a partition, and so is each stretch that the cuts leave. The default cut is 0.
-fn of_number(
-    structure: &Structure<'_>,
-    (term, name): (&Expr, &str),
-    mentions: &Mentions<'_>,
-) -> Vec<Partition> {
-    let attribute = attribute_of(term, structure.model);
-    let range = attribute.and_then(|it| it.declared.range);
-    let range = range.map(|(least, most)| [least, most].map(Constant::integer));
-    let mut cuts = mentions.cuts.clone();
-    cuts.extend(attribute.into_iter().flat_map(|it| structure.cuts.of(it.id)));
-    cuts.extend(range.iter().flatten().cloned());
-    if cuts.is_empty() && matches!(term.ty, Type::Integer | Type::Real) {
-        cuts.push(Constant::integer(0));
-    }
-    cuts.retain(|cut| {
-        range.as_ref().is_none_or(|[a, b]| (&a.value..=&b.value).contains(&&cut.value))
-    });
-    cuts.sort_by(|one, other| one.value.cmp(&other.value));
-    cuts.dedup_by(|one, other| one.value == other.value);
-
-    let is_count =
-        matches!(term.kind, ExprKind::Builtin(Builtin::Size | Builtin::Length | Builtin::Count, _));
-    let (zero, one) = (Constant::integer(0).value, Constant::integer(1).value);
-    let side = |builtin, cut: &Constant| Expr::test(builtin, [term.clone(), cut.expr.clone()]);
-    let words = |cut: &Constant| shown(&cut.expr, structure.model);
-    // No cut lies inside a partition, so one of its numbers stands for all.
-    let partition = |value: String, condition, sample: num_rational::BigRational| {
-        let breaks = mentions.broken(|atom| {
-            let cut = Comparison::of(atom).and_then(|it| Some((Constant::of(it.right)?, it)));
-            cut.is_none_or(|(cut, comparison)| comparison.holds(sample.cmp(&cut.value)))
-        });
-        Partition { breaks, ..Partition::new(name, &value, condition) }
-    };
-    let mut partitions = Vec::new();
-    if let Some(first) =
-        cuts.first().filter(|it| range.is_none() && !(is_count && it.value <= zero))
-    {
-        let below = side(Builtin::Less, first);
-        partitions.push(partition(format!("below {}", words(first)), below, &first.value - &one));
-    }
-    for (place, cut) in cuts.iter().enumerate() {
-        partitions.push(partition(words(cut), side(Builtin::Equal, cut), cut.value.clone()));
-        let above = side(Builtin::Greater, cut);
-        partitions.extend(match cuts.get(place + 1) {
-            Some(next) if term.ty != Type::Real && cut.value.floor() + &one >= next.value => None,
-            Some(next) => Some(partition(
-                format!("between {} and {}", words(cut), words(next)),
-                all([above, side(Builtin::Less, next)]),
-                (&cut.value + &next.value) / (&one + &one),
-            )),
-            None if range.is_some() => None,
-            None => Some(partition(format!("above {}", words(cut)), above, &cut.value + &one)),
-        });
-    }
     partitions
 }
 
