@@ -1,4 +1,6 @@
 //! Emitted tests, under the real runner of each language.
 
+mod binding;
 mod examples;
+mod files;
 mod runner;

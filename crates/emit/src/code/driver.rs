@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
-use oclave_flow::{ElementKind, Kind};
+use oclave_flow::{Action, ElementKind, Kind, Origin, Vag};
 use oclave_generate::Report;
 use oclave_model::ir::{
     Class, ClassId, ClassKind, Classes, Declared, Model, Operation, OperationId, Property,
@@ -21,6 +21,8 @@ pub(super) struct Driver {
     pub(super) classes: Vec<Handle>,
     /// Enums, and the states of each class that has a machine.
     pub(super) literals: BTreeMap<String, Vec<String>>,
+    /// For each diagram, the `Class.operation` of what its objects may send, other than queries.
+    pub(super) commands: BTreeMap<String, Vec<String>>,
     pub(super) methods: Vec<Method>,
     #[serde(skip)]
     positions: HashMap<(ClassId, Purpose), usize>,
@@ -72,6 +74,9 @@ pub(super) struct Method {
     /// What the parameters of `create` stand for.
     #[serde(skip)]
     pub(super) properties: Vec<PropertyId>,
+    /// What its result may be, if that is an enum or a state.
+    #[serde(skip)]
+    pub(super) literals: Vec<String>,
     /// The body, in a target that binds before the tests run.
     pub(super) body: Vec<String>,
 }
@@ -118,6 +123,10 @@ impl Driver {
             let states = test.vag.elements_of(ElementKind::State).map(|it| it.1.label.to_string());
             *known = known.drain(..).chain(states).unique().collect();
         }
+        for test in report.tests.iter().unique_by(|test| &test.vag.name) {
+            let commands = Some(commands(&test.model, &test.vag)).filter(|it| !it.is_empty());
+            builder.driver.commands.extend(commands.map(|it| (test.vag.name.to_string(), it)));
+        }
         classes.into_iter().for_each(|(model, class)| builder.add_class(model, class));
         builder.driver
     }
@@ -125,6 +134,23 @@ impl Driver {
     pub(super) fn method(&self, class: ClassId, purpose: Purpose) -> Option<&Method> {
         self.positions.get(&(class, purpose)).map(|&position| &self.methods[position])
     }
+}
+
+fn commands(model: &Model, vag: &Vag) -> Vec<String> {
+    let actions = vag.graph.node_weights().flat_map(|node| node.actions());
+    let sent = actions.filter_map(|action| match action {
+        Action::Call(call) if matches!(call.origin, Origin::Other | Origin::Concurrent) => {
+            Some(model.operation(call.operation))
+        }
+        _ => None,
+    });
+    let commands = sent.filter(|it| !it.is_query && !it.is_static).flat_map(|operation| {
+        let receivers = model.classes().filter(|class| {
+            class.is_instantiable() && model.is_subclass(class.id, operation.id.class)
+        });
+        receivers.map(|class| format!("{}.{}", class.name, operation.name))
+    });
+    commands.unique().collect()
 }
 
 fn states_key(class: &Class) -> String {
@@ -307,6 +333,12 @@ impl Builder {
             Purpose::Call(_) => ("call", "call", draft.member),
             Purpose::Stub(_) => ("stub", "stub", draft.member),
         };
+        let key = match draft.result.as_ref().map(|it| it.ty.element()) {
+            Some(Type::Enum(it)) => Some(&*model.class(*it).name),
+            _ => (draft.purpose == Purpose::States).then_some(draft.member),
+        };
+        let literals =
+            key.and_then(|key| self.driver.literals.get(key)).cloned().unwrap_or_default();
         self.driver.positions.insert((class.id, draft.purpose), self.driver.methods.len());
         self.driver.methods.push(Method {
             kind,
@@ -321,6 +353,7 @@ impl Builder {
             is_external: class.is_external,
             awaited: Vec::new(),
             properties: Vec::new(),
+            literals,
             body: Vec::new(),
         });
         self.driver.methods.last_mut()

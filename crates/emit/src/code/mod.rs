@@ -4,6 +4,7 @@ mod driver;
 mod forms;
 mod layout;
 mod plan;
+mod rust;
 mod script;
 mod target;
 mod term;
@@ -62,6 +63,7 @@ struct Description<'a> {
     model_file: String,
     plan: &'a Plan,
     driver: Driver,
+    rust: Option<rust::Bound>,
     tests: Vec<Test>,
     /// The identifiers that the tests use.
     words: BTreeSet<String>,
@@ -95,7 +97,8 @@ fn describe<'a>(
     plan: &'a Plan,
 ) -> Result<Description<'a>, Refusal> {
     let target = request.target;
-    let driver = Driver::new(report, target);
+    let mut driver = Driver::new(report, target);
+    let bound = (target == Target::Rust).then(|| rust::bind(&mut driver, &plan.module, request));
     let mut names = Names::new(target);
     let prefix = if target == Target::Pytest { "test " } else { "" };
     let tests = report.tests.iter().map(|case| {
@@ -106,7 +109,14 @@ fn describe<'a>(
     for section in tests.iter().flat_map(|test| &test.sections) {
         section.statements.iter().for_each(|statement| statement.add_words(target, &mut words));
     }
-    Ok(Description { model_file: text::prose(request.model_file), plan, driver, tests, words })
+    Ok(Description {
+        model_file: text::prose(request.model_file),
+        plan,
+        driver,
+        rust: bound.transpose()?,
+        tests,
+        words,
+    })
 }
 
 fn render(
@@ -121,9 +131,12 @@ fn render(
     let rendered = environment(target)
         .and_then(|environment| environment.render_named_str(&name, source, description.clone()));
     let code = rendered.map_err(|error| Refusal(format!("a template has a fault: {error}")))?;
-    // The support file has no model text in it, and is laid out already.
-    let is_fixed = output.template == "support.jinja";
-    let code = if is_fixed { code + "\n" } else { layout::laid_out(&code, target) };
+    // The support file has no model text in it, and needs no layout.
+    // Nor does Rust's default driver, whose closures rustfmt is told to skip.
+    let is_fixed = output.template == "support.jinja"
+        || target == Target::Rust && output.template == "default_driver.jinja";
+    let code =
+        if is_fixed { format!("{}\n", code.trim_end()) } else { layout::laid_out(&code, target) };
     Ok(if target == Target::Junit { text::ascii_java(&code) } else { code })
 }
 

@@ -75,6 +75,12 @@ pub(super) fn pascal(words: &str) -> String {
     starting_well(letters(words).to_upper_camel_case(), "N")
 }
 
+/// What is left of a name when case and punctuation do not count. Drivers bind by it.
+pub(super) fn normal(name: &str) -> String {
+    let own = name.rsplit("::").next().unwrap_or(name).trim_start_matches("r#");
+    own.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 fn letters(words: &str) -> String {
     let is_safe =
         |it: char| it.is_ascii_digit() || unicode_ident::is_xid_start(it) && it.len_utf16() == 1;

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use oclave_eval::run::{Sent, Step};
-use oclave_flow::{Action, Origin};
 use oclave_model::ir::{Classes, Type};
 
 use super::{Form, Purpose, Script, Target, Term, Written};
@@ -10,31 +9,18 @@ use super::{Form, Purpose, Script, Target, Term, Written};
 impl Script<'_> {
     /// Spies on every command that the diagram sends on any path, and says whether there is one.
     pub(super) fn watch(&mut self, step: &Step) -> Written<bool> {
-        let model = self.model;
-        let actions = self.case.vag.graph.node_weights().flat_map(|node| node.actions());
-        let sent = actions.filter_map(|action| match action {
-            Action::Call(call) if matches!(call.origin, Origin::Other | Origin::Concurrent) => {
-                Some(model.operation(call.operation))
-            }
-            _ => None,
-        });
-        let commands = sent.filter(|it| !it.is_query && !it.is_static).flat_map(|operation| {
-            let receivers = model.classes().filter(|class| {
-                class.is_instantiable() && model.is_subclass(class.id, operation.id.class)
-            });
-            receivers.map(|class| format!("{}.{}", class.name, operation.name))
-        });
-        let commands: Vec<_> = commands.unique().map(Term::Text).collect();
+        let diagram = &*self.case.vag.name;
+        let has_commands = self.driver.commands.contains_key(diagram);
         let is_told = step.messages.iter().all(|message| !message.receiver.is_open);
         let target = step.call.as_ref().and_then(|call| call.0.as_object());
-        let Some(target) = target.filter(|_| is_told && !commands.is_empty()) else {
+        let Some(target) = target.filter(|_| is_told && has_commands) else {
             return Ok(false);
         };
         // Rust cannot replace a method while it runs.
         if self.target == Target::Rust {
             return Ok(false);
         }
-        self.run(Form::Watch.of([self.variable(target)?.0].into_iter().chain(commands)));
+        self.run(Form::Watch.of([self.variable(target)?.0, Term::text(diagram)]));
         Ok(true)
     }
 

@@ -1,0 +1,8 @@
+package library;
+
+public record Book(Kind kind) {
+  public enum Kind {
+    GENERAL,
+    REFERENCE
+  }
+}
