@@ -94,7 +94,7 @@ fn atm_behind_http() {
 
 #[test]
 fn the_python_car_rental_passes_until_it_accepts_what_the_model_refuses() {
-    let bench = Bench::example("car-rental", Language::Python).with_model("rental");
+    let bench = Bench::new("examples/car-rental", Python).with_model("rental");
     bench.emit().succeeds();
     bench.test().succeeds().prints(" passed");
     bench.replace("rental.py", "miles >= 0", "True");

@@ -3,4 +3,5 @@
 mod binding;
 mod examples;
 mod files;
+mod oracles;
 mod runner;

@@ -6,6 +6,7 @@ from http.client import HTTPConnection
 from typing import Any
 
 from atm_default_driver import AccountHandle, AtmHandle, DefaultDriver
+
 from service import Service
 
 

@@ -155,7 +155,7 @@ impl Binder<'_> {
         if let Some(setter) = owner.function(&[&format!("set{member}")], 1) {
             let call = self.invocation(owner, setter, Some(subject), &[Some(value)])?;
             let follow = place.map(|place| format!(" {place}.follow(&{value});"));
-            return Ok(Some(format!("let _ = {call};{}", follow.unwrap_or_default())));
+            return Ok(Some(format!("{}{}", discarded(setter, &call), follow.unwrap_or_default())));
         }
         match self.reading(owner, subject, member) {
             Some(read) => Ok(Some(format!("oclave::require_same(&{read}, &{value});"))),
@@ -225,7 +225,7 @@ impl Binder<'_> {
         let call = self.invocation(owner, function, subject, &arguments)?;
         match (&method.result, &function.result) {
             (None, Some(Type::Reference(_))) | (Some(_), None) => {}
-            (None, _) => return Ok(vec![format!("let _ = {call};")]),
+            (None, _) => return Ok(vec![discarded(function, &call)]),
             (Some(_), Some(result)) if self.source.converts(result) => {
                 return Ok(vec![returned(method, &format!("oclave::value({call})"))]);
             }
@@ -304,6 +304,13 @@ fn named<'s>(fields: &'s [Field], member: &str) -> Option<&'s Field> {
 fn getter<'s>(owner: &'s Struct, member: &str) -> Option<&'s Function> {
     let found = owner.function(&[member, &format!("get{member}"), &format!("is{member}")], 0);
     found.filter(|it| it.mutates == Some(false))
+}
+
+fn discarded(function: &Function, call: &str) -> String {
+    match function.result.as_ref().is_some_and(|result| is_named(result, "Result")) {
+        true => format!("oclave::note({call});"),
+        false => format!("let _ = {call};"),
+    }
 }
 
 fn hidden(member: &str) -> String {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use syn::{
-    FnArg, GenericArgument, ImplItem, Item, Pat, PathArguments, ReturnType, Type, Visibility,
+    FnArg, GenericArgument, ImplItem, Item, Pat, PathArguments, ReturnType, Type, UseTree,
+    Visibility,
 };
 
 use crate::code::Refusal;
@@ -20,6 +22,8 @@ pub(super) struct Source {
     pub(super) enums: BTreeMap<String, Enum>,
     aliases: BTreeMap<String, Type>,
     blocks: Vec<syn::ItemImpl>,
+    /// The public module that re-exports a name, or with `name::*` all of the module `name`.
+    exports: BTreeMap<String, String>,
 }
 
 pub(super) struct Struct {
@@ -60,6 +64,7 @@ type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
 /// Where a module's children are on disk, and what outside code calls it.
 struct Module {
     folder: String,
+    /// A private module starts anew, without the leading `::`.
     path: String,
     depth: usize,
 }
@@ -76,6 +81,7 @@ impl Source {
             source.add_file(&[format!("{}/lib.rs", root.folder)], &root, read)?;
         }
         std::mem::take(&mut source.blocks).into_iter().for_each(|block| source.add_block(block));
+        source.follow_exports();
         Ok(source)
     }
 
@@ -97,14 +103,14 @@ impl Source {
     fn add(&mut self, item: Item, module: &Module, read: Reader<'_>) -> Result<(), Refusal> {
         let path = |name: &syn::Ident| format!("{}::{name}", module.path);
         match item {
-            Item::Mod(inner)
-                if module.depth < DEEPEST && !has_attribute(&inner.attrs, "cfg", "test") =>
-            {
+            Item::Mod(inner) if module.depth < DEEPEST && is_always(&inner.attrs) => {
                 let folder = format!("{}/{}", module.folder, inner.ident);
                 let files = [format!("{folder}.rs"), format!("{folder}/mod.rs")];
-                // What is public in a private module is taken to be re-exported by its parent.
-                let path =
-                    if is_public(&inner.vis) { path(&inner.ident) } else { module.path.clone() };
+                let path = if is_public(&inner.vis) {
+                    path(&inner.ident)
+                } else {
+                    inner.ident.to_string()
+                };
                 let child = Module { folder, path, depth: module.depth + 1 };
                 match inner.content {
                     Some((_, items)) => {
@@ -113,8 +119,8 @@ impl Source {
                     None => self.add_file(&files, &child, read)?,
                 }
             }
-            Item::Struct(it) if is_public(&it.vis) && it.generics.params.is_empty() => {
-                let has_default = has_attribute(&it.attrs, "derive", "Default");
+            Item::Struct(it) if is_plain(&it.vis, &it.generics, &it.attrs) => {
+                let has_default = derives_default(&it.attrs);
                 let fields = it.fields.into_iter().map(|field| Field {
                     is_public: is_public(&field.vis) && field.ident.is_some(),
                     name: field.ident.map(|name| name.to_string()).unwrap_or_default(),
@@ -128,7 +134,7 @@ impl Source {
                 };
                 self.structs.entry(key(&it.ident)).or_insert(found);
             }
-            Item::Enum(it) if is_public(&it.vis) && it.generics.params.is_empty() => {
+            Item::Enum(it) if is_plain(&it.vis, &it.generics, &it.attrs) => {
                 let variants = it.variants.iter().map(|variant| Variant {
                     name: variant.ident.to_string(),
                     is_unit: matches!(variant.fields, syn::Fields::Unit),
@@ -137,10 +143,41 @@ impl Source {
                 self.enums.entry(key(&it.ident)).or_insert(found);
             }
             Item::Type(alias) => drop(self.aliases.insert(alias.ident.to_string(), *alias.ty)),
-            Item::Impl(block) => self.blocks.push(block),
+            Item::Use(it) if is_public(&it.vis) && module.path.starts_with("::") => {
+                self.add_exports(&it.tree, "", &module.path)
+            }
+            Item::Impl(block) if is_always(&block.attrs) => self.blocks.push(block),
             _ => {}
         }
         Ok(())
+    }
+
+    fn add_exports(&mut self, tree: &UseTree, parent: &str, module: &str) {
+        match tree {
+            UseTree::Path(it) => self.add_exports(&it.tree, &it.ident.to_string(), module),
+            UseTree::Group(it) => {
+                it.items.iter().for_each(|it| self.add_exports(it, parent, module))
+            }
+            UseTree::Name(it) => drop(self.exports.insert(it.ident.to_string(), module.into())),
+            UseTree::Glob(_) => drop(self.exports.insert(format!("{parent}::*"), module.into())),
+            UseTree::Rename(_) => {}
+        }
+    }
+
+    /// Keeps only the types that a test can name, by those names.
+    fn follow_exports(&mut self) {
+        let exports = &self.exports;
+        let is_reached = |path: &mut String| {
+            if !path.starts_with("::")
+                && let Some((name, parent)) = path.rsplit("::").next_tuple()
+                && let Some(module) = exports.get(name).or(exports.get(&format!("{parent}::*")))
+            {
+                *path = format!("{module}::{name}");
+            }
+            path.starts_with("::")
+        };
+        self.structs.retain(|_, it| is_reached(&mut it.path));
+        self.enums.retain(|_, it| is_reached(&mut it.path));
     }
 
     fn add_block(&mut self, block: syn::ItemImpl) {
@@ -152,7 +189,7 @@ impl Source {
             return;
         }
         owner.functions.extend(block.items.into_iter().filter_map(|item| match item {
-            ImplItem::Fn(it) if is_public(&it.vis) => function(it.sig),
+            ImplItem::Fn(it) if is_public(&it.vis) && is_always(&it.attrs) => function(it.sig),
             _ => None,
         }));
     }
@@ -179,7 +216,7 @@ impl Source {
             ("Result", [success, ..]) => converts(success),
             ("Rc" | "Weak", [inner]) => match head(inner) {
                 Some((cell, shared)) if cell == "RefCell" => shared.iter().all(converts),
-                _ => name == "Rc" && converts(inner),
+                _ => self.struct_of(inner).is_some() || is_named(inner, "Self"),
             },
             (
                 "Option" | "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "Box" | "Cell" | "RefCell",
@@ -261,9 +298,21 @@ fn is_public(visibility: &Visibility) -> bool {
     matches!(visibility, Visibility::Public(_))
 }
 
-fn has_attribute(attributes: &[syn::Attribute], name: &str, word: &str) -> bool {
+fn is_plain(
+    visibility: &Visibility,
+    generics: &syn::Generics,
+    attributes: &[syn::Attribute],
+) -> bool {
+    is_public(visibility) && generics.params.is_empty() && is_always(attributes)
+}
+
+/// What depends on a feature or a platform may not be there when the tests are built.
+fn is_always(attributes: &[syn::Attribute]) -> bool {
+    !attributes.iter().any(|it| it.path().is_ident("cfg"))
+}
+
+fn derives_default(attributes: &[syn::Attribute]) -> bool {
     let lists = attributes.iter().filter_map(|it| it.meta.require_list().ok());
-    lists
-        .filter(|list| list.path.is_ident(name))
-        .any(|list| list.tokens.to_string().split(',').any(|item| item.trim() == word))
+    let mut derived = lists.filter(|list| list.path.is_ident("derive"));
+    derived.any(|list| list.tokens.to_string().split(',').any(|it| it.trim() == "Default"))
 }

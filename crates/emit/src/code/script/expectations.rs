@@ -63,7 +63,10 @@ impl<'a> Script<'a> {
     fn name_new(&mut self, state: &Configuration, id: ObjectId, found: Term, held: ClassId) {
         let Some(class) = state.object(id).map(|object| object.class) else { return };
         let Ok(found) = self.cast(found, held, Some(class)) else { return };
-        let variable = self.bind(&format!("new {}", self.model.class(class).name), found);
+        let variable = match found {
+            Term::Word(_) => found,
+            _ => self.bind(&format!("new {}", self.model.class(class).name), found),
+        };
         for (other, _) in state.objects().filter(|(_, other)| other.class == class) {
             if let Ok((other, _)) = self.variable(other) {
                 self.push(Form::CheckDifferent.of([variable.clone(), other]));
@@ -180,7 +183,10 @@ impl<'a> Script<'a> {
             _ if declared.ty == Type::Real => {
                 Form::CheckClose.of([present(read, declared), self.plain(value, &Type::Real)?])
             }
-            _ => Form::CheckEqual.of([read, self.literal(value, declared)?]),
+            _ => match self.literal(value, declared)? {
+                same if same == read => return Ok(()),
+                expected => Form::CheckEqual.of([read, expected]),
+            },
         };
         self.push(statement);
         Ok(())

@@ -2,7 +2,6 @@
 
 use oclave_eval::run::Step;
 use oclave_eval::{Configuration, Evaluator, Object, ObjectId, Value};
-use oclave_flow::Kind;
 use oclave_model::ir::{ClassId, Classes, Property, PropertyId};
 
 use super::super::driver::is_kept;
@@ -78,7 +77,7 @@ impl Script<'_> {
                 .is_none_or(|slot| slot.value == Value::absent(&property.declared));
         };
         let default = Evaluator::new(self.model, &opening.before).evaluate(default, &[id.into()]);
-        self.case.vag.kind == Kind::StateMachine
+        self.case.vag.is_life()
             && default.is_ok_and(|default| opening.before.get(id, property.id) == Some(&default))
     }
 }

@@ -1,0 +1,3 @@
+package depot;
+
+record Size(int height, int width) {}

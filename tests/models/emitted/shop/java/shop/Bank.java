@@ -1,0 +1,5 @@
+package shop;
+
+interface Bank {
+  boolean charge(long amount);
+}
