@@ -1,21 +1,21 @@
 //! Design faults in a behaviour: valid inputs on which it fails, and branches that no run takes.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
-use oclave_coverage::Goal;
 use oclave_eval::run::{Cause, Failure, Player, Trace};
-use oclave_flow::{Action, ElementId, ElementKind, Unrolled, unroll};
+use oclave_flow::{Action, ElementId, ElementKind, unroll};
 use oclave_model::Code;
 use oclave_model::ir::{ClassId, Classes, Rule};
-use oclave_solve::{
-    Encoder, Fact, Outcome, Posed, Question, Runs, Solver, Verdict, Witness, script_of, search,
-};
+use oclave_solve::{Fact, Outcome, Solver, Verdict, script_of, search, witnesses};
 
 use crate::Subject;
 use crate::counterexample::circumstances;
+use crate::hunt::{Branches, Hunt};
 use crate::solve::{ROUNDS, named};
 use crate::words::rule_words;
 
-/// Each takes a search of its own, and the first few are enough to be going on with.
+/// The first few are enough to be going on with.
 pub(crate) const FAULT_LIMIT: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,31 +46,23 @@ impl Subject {
         let Some(unrolled) = unroll(vag, ROUNDS).filter(|_| vag.context.is_some()) else {
             return Vec::new();
         };
-        let branches: Vec<_> = vag.elements_of(ElementKind::Branch).map(|(id, _)| id).collect();
         let player = Player::new(&self.model, vag);
-        let mut hunt = Hunt {
-            player,
-            unrolled,
-            reported: Vec::new(),
-            goals: branches.iter().copied().map(Goal::Reach).collect(),
+        let branches: Vec<_> = vag.elements_of(ElementKind::Branch).map(|(id, _)| id).collect();
+        let mut faults = match branches.is_empty() {
+            true => Vec::new(),
+            false => self.dead_guards(
+                &branches,
+                &search(
+                    &self.model,
+                    solver,
+                    &Branches { player: &player, unrolled: &unrolled, branches: &branches },
+                ),
+            ),
         };
-        let survey = search(&self.model, solver, &hunt);
-        let mut faults = self.dead_guards(&branches, &survey);
-
-        hunt.goals.clear();
-        let mut may_fail = matches!(survey.verdicts[0], Verdict::Met(_));
-        while may_fail && hunt.reported.len() < FAULT_LIMIT {
-            let witness = search(&self.model, solver, &hunt).witnesses.pop();
-            let trace = witness
-                .map(|witness| hunt.player.play(&named(script_of(vag, &witness), &hunt.player)));
-            may_fail = false;
-            if let Some((trace, (_, failure))) =
-                trace.and_then(|trace| Some((trace.clone(), trace.failure?)))
-            {
-                hunt.reported.push(site(failure.cause, failure.element));
-                faults.push(self.fault(&failure, trace));
-                may_fail = true;
-            }
+        let hunt = Hunt { player: &player, unrolled: &unrolled, sites: RefCell::default() };
+        for witness in witnesses(&self.model, solver, &hunt).iter().take(FAULT_LIMIT) {
+            let trace = player.play(&named(script_of(vag, witness), &player));
+            faults.extend(trace.failure.clone().map(|(_, failure)| self.fault(&failure, trace)));
         }
         faults
     }
@@ -78,7 +70,7 @@ impl Subject {
     /// A branch counts only if some run gets as far as its decision.
     fn dead_guards(&self, branches: &[ElementId], survey: &Outcome) -> Vec<Fault> {
         let vag = self.vag();
-        let verdicts = || branches.iter().copied().zip(&survey.verdicts[1..]);
+        let verdicts = || branches.iter().copied().zip(&survey.verdicts);
         let taken = verdicts().filter(|(_, verdict)| matches!(verdict, Verdict::Met(_)));
         let decided: Vec<_> = taken.filter_map(|(branch, _)| vag.element(branch).parent).collect();
         let dead = |(id, verdict): (ElementId, &Verdict)| {
@@ -177,63 +169,5 @@ impl Subject {
             rule: failure.cause.rule(),
             counterexample: Some(trace),
         }
-    }
-}
-
-/// Goal 0 is a design fault that is not yet reported. Each other one is met before anything fails.
-struct Hunt<'a> {
-    player: Player<'a>,
-    unrolled: Unrolled,
-    reported: Vec<Site>,
-    goals: Vec<Goal>,
-}
-
-impl Hunt<'_> {
-    fn is_news(&self, cause: Cause, element: ElementId) -> bool {
-        cause.is_design_fault() && !self.reported.contains(&site(cause, element))
-    }
-}
-
-impl Question for Hunt<'_> {
-    fn pose(&self, encoder: &mut Encoder) -> Posed {
-        let runs = Runs::encode(
-            encoder,
-            (self.player.vag, &self.unrolled),
-            &self.goals.iter().collect::<Vec<_>>(),
-        );
-        let terms = encoder.terms;
-        let new = runs.checks.iter().filter(|check| self.is_news(check.cause, check.element));
-        let fails = terms.any(
-            new.map(|check| check.fails_first)
-                .chain((!encoder.is_bounded()).then_some(runs.is_cut)),
-        );
-        // What a test must do is assumed as far as the run gets, and rules are named for a conflict.
-        let mut posed = Posed {
-            is_rough: !self.goals.is_empty(),
-            priorities: vec![runs.is_determined],
-            ..Posed::default()
-        };
-        for check in &runs.checks {
-            match check.cause {
-                Cause::Test(Some(rule)) => {
-                    posed.facts.push((Fact::Rule(rule), terms.not(check.fails_first)))
-                }
-                Cause::Test(None) => posed.axioms.push(terms.not(check.fails_first)),
-                _ => {}
-            }
-        }
-        let goals = std::iter::once(fails).chain(runs.meets_without_fault).collect();
-        Posed { goals, observations: runs.observations, ..posed }
-    }
-
-    fn confirm(&self, witness: &mut Witness) {
-        let trace = self.player.play(&script_of(self.player.vag, witness));
-        witness.goals.retain(|&goal| match goal.checked_sub(1).map(|goal| &self.goals[goal]) {
-            Some(goal) => matches!(goal, Goal::Reach(element) if trace.elements.contains(element)),
-            None => trace
-                .failure
-                .as_ref()
-                .is_some_and(|(_, failure)| self.is_news(failure.cause, failure.element)),
-        });
     }
 }

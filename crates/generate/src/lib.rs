@@ -5,6 +5,7 @@ mod counterexample;
 mod explore;
 mod faults;
 mod find;
+mod hunt;
 mod inconsistent;
 mod ledger;
 mod life;

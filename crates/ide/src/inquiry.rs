@@ -75,7 +75,13 @@ impl Inquiry {
 
     /// All that an editor shows.
     pub fn run(&self, solver: &Solver) -> Verdict {
-        Verdict { obstacles: self.obstacles(solver).obstacles, ..self.faults(solver) }
+        let (same, other_solver) = (self.clone(), solver.clone());
+        let obstacles = crate::spawn("obstacles", move || same.obstacles(&other_solver).obstacles);
+        let faults = self.faults(solver);
+        Verdict {
+            obstacles: obstacles.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            ..faults
+        }
     }
 
     /// Only what gives diagnostics.

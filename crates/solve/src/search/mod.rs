@@ -45,6 +45,22 @@ pub fn easily_met(model: &Model, solver: &Solver, question: &dyn Question) -> Ve
     verdicts.iter().map(|verdict| matches!(verdict, Verdict::Met(_))).collect()
 }
 
+/// The witnesses that one round finds, at a size that goes just past each limit in the model. It proves
+/// nothing, so the question's goals may differ from one encoding to the next.
+pub fn witnesses(model: &Model, solver: &Solver, question: &dyn Question) -> Vec<Witness> {
+    let mut search = Search::new(model, solver, question);
+    let (terms, small) =
+        (Terms::default(), Bounds::new(model, (SMALL.seed, SMALL.floor), &search.sizes));
+    let Hints { wanted, beyond } = Round::new(&terms, model, Some(&small), question).hints();
+    search.allow(wanted.into_iter().chain(beyond));
+    search.within(MEDIUM, Links::Any);
+    if search.outcome.witnesses.is_empty() && search.has_given_up {
+        search = Search::new(model, solver, question);
+        search.within(SMALL, Links::Any);
+    }
+    search.outcome.witnesses
+}
+
 pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcome {
     let mut search = Search::begun(model, solver, question);
     search.allow(search.hints.wanted.clone());
@@ -78,10 +94,17 @@ struct Search<'a> {
     /// The bounds of the last round.
     tried: Option<Bounds>,
     has_false_witness: bool,
+    has_given_up: bool,
 }
 
 impl<'a> Search<'a> {
     fn begun(model: &'a Model, solver: &'a Solver, question: &'a dyn Question) -> Self {
+        let mut search = Self::new(model, solver, question);
+        search.within(SMALL, Links::Sparse);
+        search
+    }
+
+    fn new(model: &'a Model, solver: &'a Solver, question: &'a dyn Question) -> Self {
         let mut search = Search {
             model,
             solver,
@@ -92,9 +115,9 @@ impl<'a> Search<'a> {
             hints: Hints::default(),
             tried: None,
             has_false_witness: false,
+            has_given_up: false,
         };
         search.allow(question.needs().into_iter().map(|(class, size)| (Some(class), size)));
-        search.within(SMALL, Links::Sparse);
         search
     }
 
@@ -138,6 +161,7 @@ impl<'a> Search<'a> {
         }
         let goals = self.open_goals(scale);
         let (results, witnesses) = round.solve(self.solver, &goals, scale.effort);
+        self.has_given_up |= results.iter().any(|result| matches!(result, GoalResult::Unknown(_)));
         // A round that only tries for more takes nothing from what is known.
         let is_extra = (bounds.is_sparse || scale != SMALL) && !self.solver.is_cancelled();
         for (goal, result) in goals.into_iter().zip(results) {
