@@ -12,6 +12,7 @@ mod harness;
 mod import;
 mod install;
 mod lenses;
+mod machines;
 mod neovim;
 mod pictures;
 mod plans;

@@ -1,5 +1,6 @@
 //! Criteria to obligations, and traces to obligations met.
 
+mod causes;
 mod chain;
 mod classes;
 mod criteria;
@@ -12,6 +13,7 @@ mod refusal;
 pub mod suite;
 mod written;
 
+pub use causes::{Causes, Gate, Graph, Input, causes};
 pub use chain::{Chain, Chains, Progress};
 pub use classes::element_ranges;
 pub use criterion::{Criteria, Criterion};

@@ -1,5 +1,6 @@
 //! What the editor and the command line show, in plain types.
 
+mod causes;
 mod contracts;
 mod counterexamples;
 mod diagnostics;
@@ -15,6 +16,7 @@ mod picture;
 mod suites;
 mod summary;
 
+pub use causes::{cause_effect_drawing, causes_at};
 pub use counterexamples::{Counterexample, trace_in_words};
 pub use diagnostics::{all_diagnostics, diagnostics};
 pub use emission::{EmitOptions, Reader, target_names};

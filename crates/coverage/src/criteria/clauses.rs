@@ -79,7 +79,7 @@ fn with_value(expr: &Expr, clause: &Expr, value: bool) -> Expr {
 }
 
 /// Each guard in OCL with the nodes that evaluate it, by the branch that it opens and in the order of the text.
-pub(super) fn guards(vag: &Vag) -> IndexMap<(ElementId, &Expr), Vec<NodeIndex>> {
+pub(crate) fn guards(vag: &Vag) -> IndexMap<(ElementId, &Expr), Vec<NodeIndex>> {
     let mut guards = IndexMap::<_, Vec<_>>::new();
     for (index, node) in vag.graph.node_indices().zip(vag.graph.node_weights()) {
         if let (NodeKind::Decision(guard), Some(decision)) = (&node.kind, node.element) {

@@ -19,6 +19,7 @@ use oclave_model::Name;
 use oclave_model::ir::{Classes, Model};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::clauses::guards;
 pub(crate) use self::structure::class_obligations;
 use crate::{Criterion, Goal, Obligation};
 

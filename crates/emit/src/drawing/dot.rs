@@ -9,7 +9,7 @@ pub fn dot(drawing: &Drawing) -> String {
         let (paint, lines) = (Paint::of(node.coverage), node.lines());
         let shape = match node.kind {
             _ if lines.is_empty() => "point",
-            NodeKind::Message => "box",
+            NodeKind::Message | NodeKind::Cause | NodeKind::Effect | NodeKind::Table => "box",
             NodeKind::Decision => "hexagon",
             _ => "ellipse",
         };

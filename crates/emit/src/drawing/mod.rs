@@ -1,11 +1,13 @@
 //! Graphs as pictures: one description, written as SVG, Graphviz DOT or JSON.
 
+mod causes;
 mod dot;
 mod svg;
 mod vag;
 
 use serde::Serialize;
 
+pub use causes::of_causes;
 pub use dot::dot;
 pub use svg::svg;
 pub use vag::of_vag;
@@ -28,6 +30,9 @@ pub struct Node {
     pub condition: Vec<String>,
     pub control: Vec<String>,
     pub effect: Vec<String>,
+    /// Of a decision table.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rows: Vec<String>,
     pub coverage: Option<Coverage>,
 }
 
@@ -42,6 +47,10 @@ pub enum NodeKind {
     Decision,
     Wait,
     Message,
+    Cause,
+    Intermediate,
+    Effect,
+    Table,
 }
 
 #[derive(Debug, Serialize)]
@@ -97,6 +106,7 @@ impl Node {
         for (name, texts) in parts {
             lines.extend(texts.iter().flat_map(|text| wrapped(&format!("{name}: {text}"))));
         }
+        lines.extend(self.rows.iter().cloned());
         lines
     }
 }

@@ -53,7 +53,7 @@ impl Words<'_> {
             condition: node.conditions.iter().map(|it| it.words.to_string()).collect(),
             control: describe(&node.control),
             effect: describe(&node.effect),
-            coverage: None,
+            ..Node::default()
         }
     }
 

@@ -3,3 +3,4 @@ mod corpus;
 mod machines;
 mod scribbles;
 mod walk;
+mod xstate;

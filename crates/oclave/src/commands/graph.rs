@@ -1,5 +1,5 @@
 use oclave_emit::drawing;
-use oclave_ide::{Inquiry, behaviours, vag_drawing};
+use oclave_ide::{Inquiry, behaviours, cause_effect_drawing, vag_drawing};
 use oclave_solve::Solver;
 
 use crate::outcome::{Failure, Outcome};
@@ -21,6 +21,8 @@ pub(crate) struct Graph {
 enum Kind {
     /// The Variable Assignment Graph
     Vag,
+    /// The causes and effects of each guard, with its decision table
+    CauseEffect,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -43,6 +45,7 @@ impl Graph {
             .map(|it| it.obstacles(&Solver::with_workers()));
         let drawing = match self.kind {
             Kind::Vag => vag_drawing(db, diagram, verdict.as_ref()),
+            Kind::CauseEffect => cause_effect_drawing(db, diagram, verdict.as_ref()),
         };
         let drawing =
             drawing.ok_or_else(|| Failure::Call("this diagram has no such graph".into()))?;
