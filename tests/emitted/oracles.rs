@@ -83,3 +83,21 @@ fn keywords_quotes_and_huge_numbers_yield_valid_code() {
         .prints("2 tests successful")
         .prints("does not fit the numbers of junit");
 }
+
+/// The stock's contracts quantify, branch, add to collections and make two objects at once.
+#[test]
+fn open_values_are_checked_against_their_constraints() {
+    passing("stock", Java);
+    passing("stock", TypeScript);
+    passing("stock", Rust);
+    let bench = passing("stock", Python);
+    for (old, new) in [
+        ("max(", "min("),
+        ("limit / 4", "limit / 2"),
+        ("abcd", "abcde"),
+        ("Item(price + 1)", "Item(price)"),
+        ("price + 7, None", "price + 7, 'red'"),
+    ] {
+        bench.catches("stock.py", old, new);
+    }
+}

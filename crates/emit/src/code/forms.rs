@@ -96,11 +96,9 @@ forms! {
         Max: "max($*)", "Math.max($*)", "Math.max($*)", "oclave::max($*)";
         Min: "min($*)", "Math.min($*)", "Math.min($*)", "oclave::min($*)";
         ToReal: "$0", "((double) ^0)", "$0", "oclave::real($0)";
-        Div: "oclave.div($*)", "(^0 / ^1)", "Math.trunc(^0 / ^1)", "(^0 / ^1)";
-        Mod: "oclave.mod($*)", "(^0 % ^1)";
-        ForAll: "oclave.for_all($0, lambda $1: $2)", "$0.stream().allMatch($1 -> $2)",
+        ForAll: "oclave.for_all($0, lambda $1: $2)", "Oclave.forAll($0, $1 -> $2)",
             "$0.every(($1) => $2)", "oclave::for_all($0, |$1| $2)";
-        Exists: "oclave.exists($0, lambda $1: $2)", "$0.stream().anyMatch($1 -> $2)",
+        Exists: "oclave.exists($0, lambda $1: $2)", "Oclave.exists($0, $1 -> $2)",
             "$0.some(($1) => $2)", "oclave::exists($0, |$1| $2)";
         Select: "oclave.select($0, lambda $1: $2)", "$0.stream().filter($1 -> $2).toList()",
             "$0.filter(($1) => $2)", "oclave::select($0, |$1| $2)";
@@ -135,11 +133,15 @@ forms! {
         Subtract: "@0 - @1";
         Multiply: "@0 * @1";
         Divide: "@0 / @1";
+        Div: "oclave.div($*)", "@0 / @1", "Math.trunc(@0 / @1)", "@0 / @1";
+        Mod: "oclave.mod($*)", "@0 % @1";
     }
     Comparison {
         Equal: "@0 == @1", "Oclave.same($*)", "oclave.same($*)", "@0 == @1";
         NotEqual: "@0 != @1", "!Oclave.same($*)", "!oclave.same($*)", "@0 != @1";
         IsNull: "@0 is None", "@0 == null", "@0 === null", "^0.is_none()";
+        IsNotNull: "@0 is not None", "@0 != null", "@0 !== null", "^0.is_some()";
+        Excludes: "@1 not in @0", "!$0.contains($1)", "!oclave.includes($*)", "!oclave::includes($*)";
         Less: "@0 < @1";
         LessOrEqual: "@0 <= @1";
         Greater: "@0 > @1";

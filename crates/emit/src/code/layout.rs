@@ -11,7 +11,7 @@ pub(super) fn laid_out(code: &str, target: Target) -> String {
     let mut page = Page { target, text: String::with_capacity(code.len()) };
     for line in code.lines().map(str::trim_end) {
         let words = line.trim_start();
-        page.put(line.len() - words.len(), words);
+        page.statement(line.len() - words.len(), words);
     }
     page.text
 }
@@ -29,12 +29,30 @@ struct Group {
 
 impl Page {
     fn fits(&self, indent: usize, line: &str) -> bool {
-        indent + line.chars().count() <= [88, 100, 80, 100][self.target as usize]
+        let width = |it: char| if it < '\u{2e80}' { 1 } else { 2 };
+        indent + line.chars().map(width).sum::<usize>() <= [88, 100, 80, 100][self.target as usize]
     }
 
     fn push(&mut self, indent: usize, line: &str) {
         self.text.extend(std::iter::repeat_n(' ', indent));
         self.text.extend([line, "\n"]);
+    }
+
+    /// Each formatter has a way of its own with a long quantifier, so it is told to leave that alone.
+    fn statement(&mut self, indent: usize, line: &str) {
+        let is_assertion = line.starts_with("assert") || line.starts_with("expect(");
+        let is_exempt = is_assertion
+            && [", lambda ", ") => ", ", |"].iter().any(|mark| line.contains(mark))
+            && (self.target == Target::Rust || !self.fits(indent, line));
+        match self.target {
+            Target::Vitest if is_exempt => self.push(indent, "// prettier-ignore"),
+            Target::Rust if is_exempt => self.push(indent, "#[rustfmt::skip]"),
+            _ => {}
+        }
+        self.put(indent, line);
+        if is_exempt && self.target == Target::Pytest {
+            self.text.insert_str(self.text.len() - 1, "  # fmt: skip");
+        }
     }
 
     fn put(&mut self, indent: usize, line: &str) {
@@ -55,13 +73,23 @@ impl Page {
         };
         let is_crowded = self.target == Target::Rust
             && !line.contains("fn ")
-            && !group.commas.is_empty()
+            && !lone_call(line, group).as_ref().unwrap_or(group).commas.is_empty()
             && group.inside.len() > RUST_CALL_WIDTH;
-        if fits && !is_crowded {
+        let is_function = line.starts_with("lambda ") || line.starts_with('|');
+        if fits && !is_crowded || is_function {
             return self.push(indent, line);
         }
         let group = match self.target {
-            Target::Vitest => hugged_list(line, &groups).unwrap_or_else(|| group.shifted(0)),
+            Target::Rust => lone_call(line, group).unwrap_or_else(|| group.shifted(0)),
+            Target::Vitest => {
+                let has_room = |it: &Group| self.fits(indent, &line[..it.inside.start]);
+                let last = groups.last().map(|last| last.shifted(0));
+                hugged_list(line, &groups)
+                    .into_iter()
+                    .chain(last)
+                    .find(has_room)
+                    .unwrap_or_else(|| group.shifted(0))
+            }
             _ => group.shifted(0),
         };
         self.split(indent, line, &group);
@@ -106,6 +134,16 @@ impl Group {
         let commas = self.commas.iter().map(|comma| comma + by).collect();
         Self { inside: self.inside.start + by..self.inside.end + by, commas }
     }
+}
+
+/// rustfmt keeps a sole argument that is a call on the line of its own call.
+fn lone_call(line: &str, outer: &Group) -> Option<Group> {
+    let argument = &line[outer.inside.clone()];
+    let inner = groups(argument, Target::Rust).pop()?;
+    let is_lone = outer.commas.is_empty()
+        && inner.inside.end + 1 == argument.len()
+        && !argument[..inner.inside.start].contains(' ');
+    is_lone.then(|| inner.shifted(outer.inside.start))
 }
 
 /// Prettier keeps a last argument that is a list on the line of its call.

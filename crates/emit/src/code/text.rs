@@ -53,7 +53,10 @@ impl Names {
         self.claim(pascal(words), "")
     }
 
-    fn claim(&mut self, name: String, joint: &str) -> String {
+    fn claim(&mut self, mut name: String, joint: &str) -> String {
+        if self.target == Target::Junit {
+            name = ascii_java(&name).replace('\\', "");
+        }
         let numbered = (2..).map(|number| format!("{name}{joint}{number}"));
         let mut candidates = std::iter::once(name.clone()).chain(numbered);
         let is_free = |it: &String| !is_keyword(it, self.target) && !self.taken.contains(it);

@@ -17,7 +17,7 @@ impl Script<'_> {
         let names = self.names.clone();
         let mut translator = Translator { script: self, result, names, locals: Vec::new() };
         match translator.value(constraint) {
-            Some(test) => self.push(Form::Check.of([test])),
+            Some(test) => self.push(asserted(test)),
             None => self.remark(&format!("Not checked: {}", constraint.display(self.model))),
         }
     }
@@ -113,19 +113,16 @@ impl Translator<'_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: &[Expr], ty: &Type) -> Option<Term> {
-        let not = |term| Form::Not.of([term]);
         let is_real = *ty == Type::Real || arguments.iter().any(|it| it.ty == Type::Real);
         let form = match (builtin, arguments) {
             (Builtin::Equal, [left, right]) => return self.equality(left, right),
             (Builtin::NotEqual | Builtin::Xor, [left, right]) => {
-                return Some(match self.equality(left, right)? {
-                    Term::Form(Form::Equal, parts) => Form::NotEqual.of(parts),
-                    test => not(test),
-                });
+                return self.equality(left, right).map(not);
             }
             (Builtin::Implies, [cause, effect]) => {
                 return Some(Form::Or.of([not(self.value(cause)?), self.value(effect)?]));
             }
+            (Builtin::Not, [test]) => return self.value(test).map(not),
             (Builtin::IsUndefined, [subject]) => return self.is_null(subject),
             (Builtin::IsEmpty | Builtin::NotEmpty, [source]) => {
                 let is_empty = match &source.kind {
@@ -190,12 +187,41 @@ impl Translator<'_> {
     }
 }
 
+/// The opposite, as a person would write it.
+fn not(test: Term) -> Term {
+    const OPPOSITES: [(Form, Form); 5] = [
+        (Form::Equal, Form::NotEqual),
+        (Form::Less, Form::GreaterOrEqual),
+        (Form::Greater, Form::LessOrEqual),
+        (Form::IsNull, Form::IsNotNull),
+        (Form::Includes, Form::Excludes),
+    ];
+    let mut pairs = OPPOSITES.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+    match test {
+        Term::Form(Form::Not, mut parts) => parts.remove(0),
+        Term::Form(form, parts) if let Some(pair) = pairs.find(|it| it.0 == form) => {
+            pair.1.of(parts)
+        }
+        _ => Form::Not.of([test]),
+    }
+}
+
+/// By the assertion that says most when it fails.
+fn asserted(test: Term) -> Term {
+    match test {
+        Term::Form(Form::Not, parts) => Form::CheckNot.of(parts),
+        Term::Form(Form::Equal, parts) => Form::CheckEqual.of(parts),
+        Term::Form(Form::NotEqual, parts) => Form::CheckDifferent.of(parts),
+        _ => Form::Check.of([test]),
+    }
+}
+
 fn iterated(iteration: Iteration, [source, name, body]: [Term; 3]) -> Option<Term> {
     Some(match iteration {
         Iteration::ForAll => Form::ForAll.of([source, name, body]),
         Iteration::Exists => Form::Exists.of([source, name, body]),
         Iteration::Select => Form::Select.of([source, name, body]),
-        Iteration::Reject => Form::Select.of([source, name, Form::Not.of([body])]),
+        Iteration::Reject => Form::Select.of([source, name, not(body)]),
         Iteration::Collect => Form::Collect.of([source, name, body]),
         Iteration::One => {
             Form::Equal.of([Form::Size.of([Form::Select.of([source, name, body])]), integer(1)])
@@ -206,7 +232,6 @@ fn iterated(iteration: Iteration, [source, name, body]: [Term; 3]) -> Option<Ter
 
 fn direct_form(builtin: Builtin) -> Option<Form> {
     Some(match builtin {
-        Builtin::Not => Form::Not,
         Builtin::And => Form::And,
         Builtin::Or => Form::Or,
         Builtin::Less => Form::Less,

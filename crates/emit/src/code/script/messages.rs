@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use oclave_eval::run::{Sent, Step};
+use oclave_flow::Kind;
 use oclave_model::ir::{Classes, Type};
 
 use super::{Form, Purpose, Script, Target, Term, Written};
@@ -32,7 +33,7 @@ impl Script<'_> {
             free_below = free_below.or(message.is_concurrent.then_some(message.depth));
             free_below.is_some()
         };
-        let marked = step.messages.iter().map(|message| (is_free(message), message));
+        let marked = self.between_objects(step).map(|message| (is_free(message), message));
         let commands = marked.filter(|(_, message)| {
             let operation = self.model.operation(message.operation);
             !operation.is_query && !operation.is_static
@@ -46,6 +47,18 @@ impl Script<'_> {
             }
         }
         self.run(Form::AssertSent.of(expected));
+    }
+
+    /// Where two lifelines are one object, a spy cannot tell a message from a call to itself.
+    fn between_objects<'s>(&self, step: &'s Step) -> impl Iterator<Item = &'s Sent> {
+        let is_nested = self.case.vag.kind != Kind::Communication;
+        let mut callers = Vec::from_iter(step.call.iter().map(|(target, _)| (0, target)));
+        step.messages.iter().filter(move |message| {
+            callers.retain(|&(depth, _)| depth < message.depth);
+            let is_own = callers.last().is_some_and(|it| *it.1 == message.receiver.value);
+            callers.push((message.depth, &message.receiver.value));
+            !(is_nested && is_own)
+        })
     }
 
     fn message(&self, message: &Sent) -> Term {

@@ -1,0 +1,3 @@
+package stock;
+
+record Item(int price) {}
