@@ -131,13 +131,12 @@ fn render(
     let rendered = environment(target)
         .and_then(|environment| environment.render_named_str(&name, source, description.clone()));
     let code = rendered.map_err(|error| Refusal(format!("a template has a fault: {error}")))?;
+    let code = if target == Target::Junit { text::ascii_java(&code) } else { code };
     // The support file has no model text in it, and needs no layout.
     // Nor does Rust's default driver, whose closures rustfmt is told to skip.
     let is_fixed = output.template == "support.jinja"
         || target == Target::Rust && output.template == "default_driver.jinja";
-    let code =
-        if is_fixed { format!("{}\n", code.trim_end()) } else { layout::laid_out(&code, target) };
-    Ok(if target == Target::Junit { text::ascii_java(&code) } else { code })
+    Ok(if is_fixed { format!("{}\n", code.trim_end()) } else { layout::laid_out(&code, target) })
 }
 
 fn environment(target: Target) -> Result<Environment<'static>, minijinja::Error> {
