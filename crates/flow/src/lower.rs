@@ -60,7 +60,7 @@ pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     sink.diagnostics.sort_by_key(|found| (found.range.start(), found.code));
     sink.diagnostics.dedup_by_key(|found| (found.range, found.code));
     sink.references.sort_by_key(|reference| reference.range.start());
-    sink.references.dedup_by_key(|reference| reference.range);
+    sink.references.dedup();
     let has_errors = sink.diagnostics.iter().any(|found| found.severity == Severity::Error)
         || !parsed.tree.errors.is_empty() && !parsed.is_incomplete;
     Some(Lowered { vag: Arc::new(vag), ranges, sink, handovers, has_errors })

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use oclave_coverage::suite::write_test;
 use oclave_coverage::{Criteria, Status};
 use oclave_flow::{ElementId, ElementKind, lowered};
 use oclave_generate::{Contracted, Fault, Inconsistency};
@@ -40,6 +41,8 @@ pub struct Verdict {
     contract_faults: Vec<Fault>,
     /// Each with the kind and key of its element, by which a later graph knows it.
     faults: Vec<(Fault, ElementKind, Name)>,
+    /// By its fault's message, each run that shows one, as the text of a test.
+    pub(crate) counterexamples: BTreeMap<String, String>,
     /// Why no test can meet an obligation, by its id.
     pub(crate) obstacles: BTreeMap<Name, Status>,
 }
@@ -95,6 +98,10 @@ impl Inquiry {
             Inquiry::Behaviour(subject) => {
                 for fault in subject.faults(solver) {
                     let element = subject.vag().element(fault.element);
+                    let run = fault.counterexample.as_ref().and_then(|trace| {
+                        write_test("run", None, &subject.model, subject.vag(), trace).ok()
+                    });
+                    verdict.counterexamples.extend(run.map(|run| (fault.message.clone(), run)));
                     verdict.faults.push((fault, element.kind, element.key.clone()));
                 }
             }

@@ -7,9 +7,11 @@ use oclave_coverage::{Criteria, Criterion, Measured, Obligation, Status, measure
 use oclave_flow::{ElementId, Kind, lowered};
 use oclave_model::{Db, Name, SourceFile, TextSize, diagrams, file_range};
 
-use crate::{Topic, Verdict, Verdicts, counted, summary};
+use crate::{TestOutcome, model_file, test_outcomes, Topic, Verdict, Verdicts, counted, summary};
 
 const LONGEST_NAME: usize = 60;
+/// More would not fit on a line.
+const MOST_PATHS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lens {
@@ -20,12 +22,17 @@ pub struct Lens {
     pub action: LensAction,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LensAction {
     /// Says what is not covered.
     Describe,
     /// For one criterion, or else for the project's.
     Generate(Option<Criterion>),
+    /// For the path that has this obligation's id.
+    GeneratePath(Name),
+    /// Both name a test.
+    Run(Name),
+    ShowPath(Name),
 }
 
 /// The criteria that lenses count by, whatever the project asks for.
@@ -34,6 +41,9 @@ pub(crate) fn with_lens_criteria(criteria: Criteria) -> Criteria {
 }
 
 pub fn lenses(db: &dyn Db, file: SourceFile, criteria: Criteria, verdicts: &Verdicts) -> Vec<Lens> {
+    if file.has_extension(db, "suite") {
+        return test_lenses(db, file, criteria);
+    }
     let mut lenses = Vec::new();
     for &diagram in diagrams(db, file) {
         let lowered = lowered(db, diagram);
@@ -43,9 +53,11 @@ pub fn lenses(db: &dyn Db, file: SourceFile, criteria: Criteria, verdicts: &Verd
         let Some(measured) = measured(db, diagram, with_lens_criteria(criteria)) else { continue };
         let name = diagram.name(db);
         let tally = Tally::new(measured, verdicts.get(&Topic::Diagram(name.clone())));
-        let generate = tally.offer(criteria).filter(|_| lowered.is_none_or(|it| !it.has_errors));
+        let is_sound = lowered.is_none_or(|it| !it.has_errors);
+        let generate = tally.offer(criteria).filter(|_| is_sound);
         let above =
             tally.headline().map(|title| (title, LensAction::Describe)).into_iter().chain(generate);
+        let above = above.chain(tally.open_paths().filter(|_| is_sound));
         let above = above.map(|(title, action)| (diagram.offset(db), title, action));
         let decisions = tally.open_decisions().filter_map(|(decision, title)| {
             let offset = file_range(db, diagram, lowered?.range(decision)).start();
@@ -55,6 +67,20 @@ pub fn lenses(db: &dyn Db, file: SourceFile, criteria: Criteria, verdicts: &Verd
         lenses.extend(above.chain(decisions).map(lens));
     }
     lenses
+}
+
+fn test_lenses(db: &dyn Db, suite: SourceFile, criteria: Criteria) -> Vec<Lens> {
+    let outcomes = model_file(db, suite).into_iter().flat_map(|it| test_outcomes(db, it, criteria));
+    let lenses = outcomes.flat_map(|TestOutcome { entry, run, .. }| {
+        let verdict = if run.fault.is_some() { "Run (fails)" } else { "Run (passes)" };
+        let actions = [
+            (verdict, LensAction::Run(entry.name.clone())),
+            ("Show path", LensAction::ShowPath(entry.name.clone())),
+        ];
+        let (offset, diagram) = (entry.range.start(), &entry.diagram);
+        actions.map(|(title, action)| Lens { offset, title: title.into(), diagram: diagram.clone(), action })
+    });
+    lenses.collect()
 }
 
 /// One diagram's obligations, with what the solver last said of those that no test covers.
@@ -114,6 +140,17 @@ impl<'a> Tally<'a> {
                 LensAction::Generate(None),
             )),
         }
+    }
+
+    /// The first uncovered paths. Where only one is left, the offer for all says as much.
+    fn open_paths(&self) -> impl Iterator<Item = (String, LensAction)> {
+        let open = self.obligations.iter().filter(|(obligation, status)| {
+            obligation.criterion == Criterion::Amp && *status == Status::Uncovered
+        });
+        let count = if open.clone().nth(1).is_some() { MOST_PATHS } else { 0 };
+        open.take(count).map(|(path, _)| {
+            (format!("Only: {}", shortened(&path.description)), LensAction::GeneratePath(path.id.clone()))
+        })
     }
 
     fn open_decisions(&self) -> impl Iterator<Item = (ElementId, String)> {

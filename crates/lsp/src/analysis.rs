@@ -24,6 +24,7 @@ pub(crate) enum Notice {
     Diagnostics(PublishDiagnosticsParams),
     Message(MessageType, String),
     RefreshLenses,
+    RefreshHints,
 }
 
 #[derive(Clone)]
@@ -112,6 +113,10 @@ async fn deliver(mut notices: async_mpsc::UnboundedReceiver<Notice>, client: Cli
                 client.publish_diagnostics(uri, diagnostics, version).await;
             }
             Notice::Message(kind, text) => client.show_message(kind, text).await,
+            Notice::RefreshHints => {
+                let client = client.clone();
+                tokio::spawn(async move { client.inlay_hint_refresh().await });
+            }
             Notice::RefreshLenses => {
                 let client = client.clone();
                 tokio::spawn(async move { client.code_lens_refresh().await });

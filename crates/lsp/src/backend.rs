@@ -32,7 +32,7 @@ impl Backend {
 
     fn answer<P: Send + 'static, T: Send + 'static>(
         &self,
-        handler: fn(&State, P) -> Result<T>,
+        handler: fn(&mut State, P) -> Result<T>,
         parameters: P,
     ) -> impl Future<Output = Result<Option<T>>> {
         self.analysis.ask(move |state| handler(state, parameters).map(Some))
@@ -41,7 +41,11 @@ impl Backend {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, parameters: InitializeParams) -> Result<InitializeResult> {
-        self.analysis.tell(|state| state.capabilities = parameters.capabilities);
+        self.analysis.tell(|state| {
+            state.capabilities = parameters.capabilities;
+            state.change_folders(&parameters.workspace_folders.unwrap_or_default(), &[]);
+            state.configure(&parameters.initialization_options.unwrap_or_default());
+        });
         Ok(capabilities::offered())
     }
 
@@ -80,7 +84,19 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.analysis.tell(State::reload_all);
+        self.analysis.tell(|state| {
+            state.forget_listings();
+            state.reload_all();
+        });
+    }
+
+    async fn did_change_workspace_folders(&self, parameters: DidChangeWorkspaceFoldersParams) {
+        let WorkspaceFoldersChangeEvent { added, removed } = parameters.event;
+        self.analysis.tell(move |state| state.change_folders(&added, &removed));
+    }
+
+    async fn did_change_configuration(&self, parameters: DidChangeConfigurationParams) {
+        self.analysis.tell(move |state| state.configure(&parameters.settings));
     }
 
     async fn code_action(
@@ -92,6 +108,66 @@ impl LanguageServer for Backend {
 
     async fn code_lens(&self, parameters: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         self.answer(requests::code_lenses, parameters).await
+    }
+
+    async fn completion(&self, parameters: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.answer(requests::completion, parameters).await
+    }
+
+    async fn signature_help(&self, parameters: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.analysis.ask(|state| requests::signature_help(state, parameters)).await
+    }
+
+    async fn hover(&self, parameters: HoverParams) -> Result<Option<Hover>> {
+        self.analysis.ask(|state| requests::hover(state, parameters)).await
+    }
+
+    async fn goto_definition(&self, parameters: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.analysis.ask(|state| requests::definition(state, parameters)).await
+    }
+
+    async fn references(&self, parameters: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.answer(requests::references, parameters).await
+    }
+
+    async fn document_highlight(&self, parameters: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.answer(requests::highlights, parameters).await
+    }
+
+    async fn document_link(&self, parameters: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.answer(requests::links, parameters).await
+    }
+
+    async fn prepare_rename(&self, parameters: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.answer(requests::prepare_rename, parameters).await
+    }
+
+    async fn rename(&self, parameters: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        self.answer(requests::rename, parameters).await
+    }
+
+    async fn document_symbol(&self, parameters: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.answer(requests::document_symbols, parameters).await
+    }
+
+    async fn symbol(&self, parameters: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        self.answer(requests::workspace_symbols, parameters).await
+    }
+
+    async fn folding_range(&self, parameters: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.answer(requests::folding_ranges, parameters).await
+    }
+
+    async fn semantic_tokens_full(&self, parameters: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.answer(requests::all_tokens, parameters).await
+    }
+
+    async fn semantic_tokens_range(&self, parameters: SemanticTokensRangeParams) -> Result<Option<SemanticTokensRangeResult>> {
+        self.answer(requests::tokens_in_range, parameters).await
+    }
+
+    async fn inlay_hint(&self, parameters: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.answer(requests::inlay_hints, parameters).await
     }
 
     async fn execute_command(&self, parameters: ExecuteCommandParams) -> Result<Option<LSPAny>> {

@@ -26,11 +26,43 @@ pub(crate) fn offered() -> InitializeResult {
             json!({ "oclave": { "criteria": criteria, "emit": oclave_ide::target_names() } }),
         ),
         document_formatting_provider: Some(OneOf::Left(true)),
-        ..Default::default()
+        ..about_names()
     };
     let version = Some(env!("CARGO_PKG_VERSION").into());
     let server_info = Some(ServerInfo { name: "oclave".into(), version });
     InitializeResult { capabilities, server_info, offset_encoding: None }
+}
+
+fn about_names() -> ServerCapabilities {
+    let each = |letters: &str| Some(letters.chars().map(String::from).collect());
+    let work_done_progress_options = WorkDoneProgressOptions::default();
+    let tokens = SemanticTokensOptions {
+        legend: crate::requests::legend(),
+        range: Some(true),
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        work_done_progress_options,
+    };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    ServerCapabilities {
+        completion_provider: Some(CompletionOptions { trigger_characters: each(".>:@"), ..Default::default() }),
+        signature_help_provider: Some(SignatureHelpOptions { trigger_characters: each("(,"), ..Default::default() }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions { resolve_provider: None, work_done_progress_options }),
+        rename_provider: Some(OneOf::Right(RenameOptions { prepare_provider: Some(true), work_done_progress_options })),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        semantic_tokens_provider: Some(tokens.into()),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), ..Default::default() }),
+        ..Default::default()
+    }
 }
 
 /// The request to be told of changes on disk, if the editor takes one.

@@ -21,6 +21,7 @@ pub(crate) struct Document {
     pub(crate) published: Option<(i32, Vec<Diagnostic>)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Text(Rope);
 
 impl Text {
@@ -50,6 +51,10 @@ impl Text {
 
     pub(crate) fn offset(&self, position: Position) -> TextSize {
         TextSize::new(self.0.char_to_byte(self.character(position)) as u32)
+    }
+
+    pub(crate) fn text_range(&self, range: Range) -> TextRange {
+        TextRange::empty(self.offset(range.start)).cover_offset(self.offset(range.end))
     }
 
     pub(crate) fn line(&self, offset: TextSize) -> u32 {

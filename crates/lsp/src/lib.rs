@@ -10,6 +10,8 @@ mod capabilities;
 mod commands;
 mod diagnostics;
 mod document;
+mod places;
+mod preferences;
 mod requests;
 mod state;
 

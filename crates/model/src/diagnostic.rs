@@ -1,6 +1,8 @@
 //! What oclave tells a user about a piece of text.
 
-use crate::TextRange;
+use std::sync::Arc;
+
+use crate::{Missing, TextRange};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -80,6 +82,8 @@ pub struct Diagnostic {
     /// What to do about it.
     pub help: Option<String>,
     pub fixes: Vec<Fix>,
+    /// For a name that means nothing.
+    pub missing: Option<Arc<Missing>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -101,7 +105,8 @@ impl Diagnostic {
         range: TextRange,
         message: impl Into<String>,
     ) -> Self {
-        Self { code, severity, range, message: message.into(), help: None, fixes: Vec::new() }
+        let message = message.into();
+        Self { code, severity, range, message, help: None, fixes: Vec::new(), missing: None }
     }
 
     pub fn error(code: Code, range: TextRange, message: impl Into<String>) -> Self {
@@ -115,6 +120,15 @@ impl Diagnostic {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
+    }
+
+    pub(crate) fn lacking(self, missing: Missing) -> Self {
+        Self { missing: Some(Arc::new(missing)), ..self }
+    }
+
+    /// Whether it is about the editor's [`crate::PROBE`].
+    pub fn is_probe(&self) -> bool {
+        self.missing.as_ref().is_some_and(|missing| missing.name == crate::PROBE)
     }
 
     /// For a text that starts at `offset` in a larger one.

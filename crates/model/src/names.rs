@@ -3,7 +3,7 @@
 use oclave_syntax::diagram::Text;
 
 use crate::ir::{ClassId, Classes, OperationId, Property};
-use crate::{Code, Diagnostic, Name, Sink, Symbol, TextRange, TextSize};
+use crate::{Code, Diagnostic, Missing, Name, Sink, Sought, Symbol, TextRange, TextSize};
 
 /// A suggestion compares the name with every class, and one lost `}` can make many names unknown.
 const MAX_SUGGESTIONS: usize = 8;
@@ -88,7 +88,8 @@ pub fn resolve_class(classes: &dyn Classes, name: &Text, sink: &mut Sink) -> Opt
     let help = "Declare it in a class diagram, or `'@import` the file that does.";
     let is_early = sink.diagnostics.len() < MAX_SUGGESTIONS;
     let known = if is_early { classes.class_names() } else { Vec::new() };
-    sink.report(unknown(name, message, known.into_iter(), help));
+    let missing = Missing::new(&name.text, Sought::Class);
+    sink.report(unknown(name, message, known.into_iter(), help).lacking(missing));
     None
 }
 
@@ -106,7 +107,8 @@ pub fn resolve_property<'a>(
     let message =
         format!("`{}` has no attribute or role `{}`", classes.class(class).name, name.text);
     let known = classes.all_properties(class).into_iter().map(|property| property.name.clone());
-    sink.report(unknown(name, message, known, "Declare it in the class."));
+    let missing = Missing::new(&name.text, Sought::Property(class));
+    sink.report(unknown(name, message, known, "Declare it in the class.").lacking(missing));
     None
 }
 
@@ -129,6 +131,7 @@ pub fn resolve_operation(
     let message = format!("`{}` has no operation `{}`", class.name, name.text);
     let operations = class.lineage.iter().flat_map(|&owner| &classes.class(owner).operations);
     let known = operations.map(|operation| operation.name.clone());
-    sink.report(unknown(name, message, known, "Declare it in the class."));
+    let missing = Missing::new(&name.text, Sought::Operation(class.id));
+    sink.report(unknown(name, message, known, "Declare it in the class.").lacking(missing));
     None
 }

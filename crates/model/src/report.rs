@@ -14,7 +14,7 @@ use crate::{
 
 /// With ranges relative to the unit's text, and before any `'@allow`.
 #[salsa::tracked(returns(deref))]
-fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
+pub fn unit_diagnostics<'db>(db: &'db dyn Db, unit: Unit<'db>) -> Vec<Diagnostic> {
     let mut sink = Sink::default();
     check_directives(db, unit, &mut sink);
     let mut all = sink.diagnostics;

@@ -7,6 +7,8 @@ use crate::{Diagnostic, TextRange};
 pub struct Sink {
     pub diagnostics: Vec<Diagnostic>,
     pub references: Vec<Reference>,
+    /// Pairs that are one thing because they have one name, as a lifeline and a role are.
+    pub ties: Vec<[Symbol; 2]>,
 }
 
 /// A name in the text, and what it means.

@@ -10,6 +10,7 @@ mod write;
 pub(crate) use file::texts_of;
 pub use file::{Entry, Suite, diagnostics, entries_of, suite, suite_file};
 pub use naming::Names;
+pub use read::check_test;
 pub use verdict::{TestRun, run_test};
 pub use wording::Wording;
 pub use write::write_test;

@@ -46,6 +46,13 @@ pub(super) struct Call {
     pub(super) arguments: Vec<Expr>,
 }
 
+/// The test's references, and what does not fit the classes, without running it.
+pub fn check_test(written: &tree::Test, classes: &dyn Classes) -> Sink {
+    let mut sink = Sink::default();
+    read(written, classes, &mut sink);
+    sink
+}
+
 pub(super) fn read(written: &tree::Test, classes: &dyn Classes, sink: &mut Sink) -> Test {
     let givens = || {
         written

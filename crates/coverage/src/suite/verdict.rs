@@ -4,7 +4,7 @@ use itertools::Itertools;
 use oclave_eval::run::{Cause, Note, Script, Sent, Step, Trace};
 use oclave_eval::{Configuration, Evaluator, Loaded, Slot, Value};
 use oclave_model::ir::{Classes, Expr, Model};
-use oclave_model::{Code, Diagnostic, Name, Reference, Sink, TextRange, TextSize};
+use oclave_model::{Code, Diagnostic, Name, Sink, TextRange, TextSize};
 use oclave_syntax::suite::parse_suite;
 
 use super::Wording;
@@ -24,7 +24,6 @@ pub struct TestRun {
     pub met: Vec<usize>,
     /// Why it does not pass.
     pub fault: Option<Diagnostic>,
-    pub references: Vec<Reference>,
 }
 
 /// `text` holds one test, which has no syntax error.
@@ -44,7 +43,6 @@ pub fn run_test(text: &str, judge: &Judge<'_>) -> TestRun {
     let mut run = TestRun {
         name: written.name.text.clone(),
         prefix: test.prefix,
-        references: sink.references,
         ..TestRun::default()
     };
     let examiner = Examiner { judge, model: judge.player.model, test: &test, written: &written };

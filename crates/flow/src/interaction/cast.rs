@@ -66,6 +66,12 @@ impl Cast {
             let name = Some(name).filter(is_name).unwrap_or_else(|| code.clone());
             let words = Some(one_line(&drawn.text)).filter(|words| !words.is_empty());
             let words = words.map_or_else(|| code.text.clone(), Name::from);
+            // An object that has its lifeline's name is renamed with it.
+            if name.range != code.range {
+                let alike = (name.text == code.text).then_some(code.range);
+                let symbols = [name.range].into_iter().chain(alike).map(Symbol::Local);
+                self.references.extend(symbols.map(|symbol| Reference { range: name.range, symbol }));
+            }
             self.lifelines.push(Lifeline {
                 words,
                 name,

@@ -132,7 +132,8 @@ impl Lowering<'_> {
             .entry(key)
             .or_insert_with(|| self.builder.variable(name.clone(), declared))
             .clone();
-        self.symbols.entry(variable.slot).or_insert(symbol);
+        let first = *self.symbols.entry(variable.slot).or_insert(symbol);
+        self.builder.sink.ties.extend((first != symbol).then_some([first, symbol]));
         variable
     }
 

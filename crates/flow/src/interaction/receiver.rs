@@ -35,6 +35,11 @@ impl Lowering<'_> {
                 resolve_class(self.source.classes, class, &mut self.builder.sink);
             }
         }
+        for who in (0..self.cast.lifelines.len()).map(Who) {
+            let namesake = self.class_of(who).filter(|_| self.cast[who].class.is_none());
+            let lifeline = Symbol::Local(self.cast[who].name.range);
+            self.builder.sink.ties.extend(namesake.map(|class| [lifeline, Symbol::Class(class)]));
+        }
         let is_inside = |who: Who| {
             !self.cast[who].is_outside
                 && self.class_of(who).is_some_and(|it| self.are_related(it, context.class))
@@ -223,6 +228,12 @@ impl Lowering<'_> {
             return Some(Reach::Object(self.object_of(to)?, None));
         }
         if let Some(value) = variable.filter(fits).or_else(|| role().filter(fits)) {
+            let namesake = match &value.kind {
+                ExprKind::Property { property, .. } => Some(Symbol::Property(*property)),
+                _ => known.and_then(|known| self.symbols.get(&known.slot).copied()),
+            };
+            let lifeline = Symbol::Local(self.cast[to].name.range);
+            self.builder.sink.ties.extend(namesake.map(|namesake| [lifeline, namesake]));
             return self.reach_named(cursor, (from, to), value);
         }
 

@@ -10,6 +10,7 @@ use super::{Argument, Scope, off_thread};
 use crate::analysis::refusal;
 use crate::backend::Backend;
 use crate::document::Text;
+use crate::places::creation;
 use crate::state::State;
 
 pub(super) async fn generate(backend: &Backend, argument: Argument) -> Result<Value> {
@@ -92,10 +93,7 @@ async fn deliver(backend: &Backend, changes: Vec<Change>) -> Result<()> {
     let (mut operations, mut files) = (Vec::new(), Vec::new());
     for Change { file, is_new, edit } in changes {
         if is_new {
-            let options = Some(CreateFileOptions { overwrite: None, ignore_if_exists: Some(true) });
-            let creation =
-                CreateFile { uri: edit.text_document.uri.clone(), options, annotation_id: None };
-            operations.push(DocumentChangeOperation::Op(ResourceOp::Create(creation)));
+            operations.push(creation(edit.text_document.uri.clone()));
         }
         operations.push(DocumentChangeOperation::Edit(edit));
         files.push(file);

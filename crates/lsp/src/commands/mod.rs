@@ -6,6 +6,8 @@ mod generate;
 mod graph;
 mod verdicts;
 mod views;
+mod progress;
+mod test_run;
 
 use oclave_coverage::Criteria;
 use oclave_generate::Selection;
@@ -30,8 +32,10 @@ const MARKS: &str = "oclave.marks";
 const PICTURE: &str = "oclave.picture";
 const COUNTEREXAMPLES: &str = "oclave.counterexamples";
 const VERDICTS: &str = "oclave.verdicts";
-pub(crate) const NAMES: [&str; 8] =
-    [GENERATE, DESCRIBE, COVERAGE, GRAPH, MARKS, PICTURE, COUNTEREXAMPLES, VERDICTS];
+pub(crate) const NAMES: [&str; 10] =
+    [GENERATE, DESCRIBE, COVERAGE, GRAPH, MARKS, PICTURE, COUNTEREXAMPLES, VERDICTS, RUN_TEST, SHOW_PATH];
+pub(crate) const RUN_TEST: &str = "oclave.runTest";
+pub(crate) const SHOW_PATH: &str = "oclave.showPath";
 
 #[derive(Clone, Deserialize)]
 struct Argument {
@@ -39,6 +43,10 @@ struct Argument {
     diagram: Option<Name>,
     criteria: Option<Names>,
     emit: Option<String>,
+    /// If there are any, tests are made only for the obligations with these ids.
+    #[serde(default)]
+    obligations: Vec<Name>,
+    test: Option<Name>,
     /// From 0, in place of `diagram`.
     line: Option<u32>,
 }
@@ -70,7 +78,15 @@ pub(crate) async fn execute(backend: &Backend, parameters: ExecuteCommandParams)
     if ![GRAPH, MARKS, PICTURE, VERDICTS].contains(&parameters.command.as_str()) {
         backend.analysis.tell(State::reload_all);
     }
+    let title = if parameters.command == GENERATE { "Generating tests" } else { "Measuring coverage" };
+    let token = parameters.work_done_progress_params.work_done_token;
+    let is_long = [GENERATE, DESCRIBE, COVERAGE].contains(&parameters.command.as_str());
+    let _progress = is_long.then(|| progress::show(backend, title, token));
     match parameters.command.as_str() {
+        command @ (RUN_TEST | SHOW_PATH) => {
+            let shows_path = command == SHOW_PATH;
+            backend.analysis.ask(move |state| test_run::report(state, &argument, shows_path)).await
+        }
         GENERATE => generate::generate(backend, argument).await,
         DESCRIBE => coverage::describe(backend, argument).await,
         COVERAGE => coverage::coverage(backend, argument).await,
@@ -89,8 +105,8 @@ impl Argument {
         let file = oclave_ide::model_file(view.db, view.document.file);
         let file = file.ok_or_else(|| refusal("this suite has no model beside it"))?;
         let criteria = self.criteria(view.settings.criteria)?;
-        let selection =
-            Selection { criteria, diagram: self.diagram.clone(), ..Selection::default() };
+        let (diagram, obligations) = (self.diagram.clone(), self.obligations.clone());
+        let selection = Selection { criteria, diagram, obligations };
         Ok(Scope { view, file, selection })
     }
 

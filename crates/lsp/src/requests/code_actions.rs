@@ -1,38 +1,35 @@
-use oclave_model::{Diagnostic, Fix};
+use oclave_ide::{Action, Selected};
 use tower_lsp_server::jsonrpc::Result;
-use tower_lsp_server::ls_types::{
-    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, WorkspaceEdit,
-};
+use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse};
 
 use crate::diagnostics::to_protocol;
-use crate::document::Document;
-use crate::state::State;
+use crate::places::Places;
+use crate::state::{State, View};
 
-/// The fixes of the diagnostics on the selected lines.
 pub(crate) fn code_actions(
-    state: &State,
+    state: &mut State,
     parameters: CodeActionParams,
 ) -> Result<CodeActionResponse> {
-    let view = state.view(&parameters.text_document.uri)?;
-    let (document, selection) = (view.document, parameters.range);
-    let is_selected = |found: &&Diagnostic| {
-        document.text.line(found.range.start()) <= selection.end.line
-            && document.text.line(found.range.end()) >= selection.start.line
+    let files = state.files(&parameters.text_document.uri)?;
+    let view @ View { db, document, .. } = state.view(&parameters.text_document.uri)?;
+    let (range, verdicts) = (document.text.text_range(parameters.range), &document.inquiries.verdicts);
+    let selected = Selected { db, files: &files, file: document.file, range, verdicts };
+    let is_wanted = |kind: &CodeActionKind| {
+        let only = parameters.context.only.as_ref();
+        only.is_none_or(|only| only.iter().any(|it| kind.as_str().starts_with(it.as_str())))
     };
-    let diagnostics = view.diagnostics();
-    let actions = diagnostics.iter().filter(is_selected).flat_map(|found| {
-        found.fixes.iter().map(move |fix| quick_fix(document, found, fix).into())
+    let mut places = Places::new(state, db);
+    let actions = oclave_ide::code_actions(selected, &view.diagnostics()).into_iter();
+    let actions = actions.filter_map(|Action { title, change, answers }| {
+        let kind = if answers.is_some() { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE };
+        let action = CodeAction {
+            title,
+            kind: Some(Some(kind).filter(is_wanted)?),
+            diagnostics: answers.map(|found| vec![to_protocol(&document.text, &found)]),
+            edit: Some(places.edit(change)?),
+            ..CodeAction::default()
+        };
+        Some(action.into())
     });
     Ok(actions.collect())
-}
-
-fn quick_fix(document: &Document, diagnostic: &Diagnostic, fix: &Fix) -> CodeAction {
-    let edits = fix.edits.iter().map(|edit| document.text.edit(edit.clone())).collect();
-    CodeAction {
-        title: fix.title.clone(),
-        kind: Some(CodeActionKind::QUICKFIX),
-        diagnostics: Some(vec![to_protocol(&document.text, diagnostic)]),
-        edit: Some(WorkspaceEdit::new([(document.uri.clone(), edits)].into())),
-        ..CodeAction::default()
-    }
 }

@@ -4,7 +4,7 @@ use tower_lsp_server::ls_types::{DocumentFormattingParams, TextEdit};
 use crate::state::{State, View};
 
 pub(crate) fn formatting(
-    state: &State,
+    state: &mut State,
     parameters: DocumentFormattingParams,
 ) -> Result<Vec<TextEdit>> {
     let View { db, document, .. } = state.view(&parameters.text_document.uri)?;

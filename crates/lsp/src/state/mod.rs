@@ -1,8 +1,9 @@
 //! The open files and their projects.
 
 mod publish;
+mod workspace;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use oclave_model::{Database, Db, normalize};
@@ -16,10 +17,17 @@ use tower_lsp_server::ls_types::{
 
 use crate::analysis::{Notice, refusal};
 use crate::document::{Document, Text};
+use crate::preferences::Preferences;
 use publish::Due;
+pub(crate) use workspace::Cursor;
 
 pub(crate) struct State {
     pub(crate) capabilities: ClientCapabilities,
+    pub(crate) preferences: Preferences,
+    /// The root of each of the editor's folders.
+    folders: Vec<PathBuf>,
+    /// The roots whose files have all been read.
+    listed: BTreeSet<PathBuf>,
     /// By root.
     projects: BTreeMap<PathBuf, Project>,
     documents: BTreeMap<PathBuf, Document>,
@@ -54,6 +62,9 @@ impl State {
     pub(crate) fn new(outbox: UnboundedSender<Notice>) -> Self {
         Self {
             capabilities: ClientCapabilities::default(),
+            preferences: Preferences::default(),
+            folders: Vec::new(),
+            listed: BTreeSet::new(),
             projects: BTreeMap::new(),
             documents: BTreeMap::new(),
             outbox,
@@ -74,6 +85,16 @@ impl State {
     pub(crate) fn send(&self, notice: Notice) {
         // The receiver goes only when the server ends.
         let _ = self.outbox.send(notice);
+    }
+
+    pub(crate) fn configure(&mut self, settings: &serde_json::Value) {
+        match Preferences::read(settings) {
+            Some(Ok(preferences)) => (self.preferences, self.due) = (preferences, Due::EVERYTHING),
+            Some(Err(error)) => {
+                self.send(Notice::Message(MessageType::ERROR, format!("in oclave's settings: {error}")))
+            }
+            None => {}
+        }
     }
 
     pub(crate) fn open(&mut self, item: TextDocumentItem) {
@@ -106,7 +127,7 @@ impl State {
     pub(crate) fn close(&mut self, uri: Uri) {
         let path = path_of(&uri);
         self.documents.remove(&path);
-        self.projects.retain(|root, _| self.documents.values().any(|it| it.root == *root));
+        self.drop_unused_projects();
         self.reload(&path);
         self.send(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
     }
@@ -172,6 +193,7 @@ impl State {
             }
         }
         self.projects.insert(root.to_owned(), project);
+        self.listed.remove(root);
         self.due = Due::EVERYTHING;
     }
 }

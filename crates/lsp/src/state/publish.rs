@@ -63,9 +63,13 @@ impl State {
 
     /// Gives the solver's new work. It stops when interrupted, and goes on at the next call.
     pub(crate) fn catch_up(&mut self, mut is_interrupted: impl FnMut() -> bool) -> Vec<Job> {
-        let lenses = self.capabilities.workspace.as_ref().and_then(|it| it.code_lens.as_ref());
-        if take(&mut self.due.lenses) && lenses.is_some_and(|it| it.refresh_support == Some(true)) {
-            self.send(Notice::RefreshLenses);
+        if let (true, Some(editor)) = (take(&mut self.due.lenses), &self.capabilities.workspace) {
+            if editor.code_lens.as_ref().is_some_and(|it| it.refresh_support == Some(true)) {
+                self.send(Notice::RefreshLenses);
+            }
+            if editor.inlay_hint.as_ref().is_some_and(|it| it.refresh_support == Some(true)) {
+                self.send(Notice::RefreshHints);
+            }
         }
         let mut jobs = Vec::new();
         if self.due.inquiries {

@@ -8,7 +8,7 @@ use super::{Checker, common_type, iterations};
 use crate::ir::{
     Builtin, ClassId, Classes, CollectionKind, Expr, ExprKind, Operation, Type, TypeOperation,
 };
-use crate::{Symbol, TextRange};
+use crate::{Sought, Symbol, TextRange};
 
 /// The nearest operation of that name and arity, in the class or above it.
 pub fn find_operation<'a>(
@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
             let arguments = Some(trees.to_vec());
             let feature =
                 Feature { source: Source::Implicit, name: name.clone(), at_pre: false, arguments };
-            self.unknown_member(&Type::Object(class), &feature);
+            self.unknown_feature(&Type::Object(class), &feature, Sought::Operation(class));
             return None;
         };
         self.sink.refer(name.range, Symbol::Operation(operation.id));

@@ -118,10 +118,18 @@ impl<'a> Checker<'a> {
 
     /// Finds the references in what cannot be judged, because of a fault that is already reported.
     pub(super) fn skim<'t>(&mut self, trees: impl IntoIterator<Item = &'t Expression>) -> Expr {
-        let reported = self.sink.diagnostics.len();
-        trees.into_iter().for_each(|tree| _ = self.infer(tree, None));
-        self.sink.diagnostics.truncate(reported);
+        self.skimmed_types(trees);
         Expr::ERROR
+    }
+
+    pub(super) fn skimmed_types<'t>(
+        &mut self,
+        trees: impl IntoIterator<Item = &'t Expression>,
+    ) -> Vec<Type> {
+        let reported = self.sink.diagnostics.len();
+        let types = trees.into_iter().map(|tree| self.infer(tree, None).ty).collect();
+        self.sink.diagnostics.extract_if(reported.., |found| !found.is_probe()).for_each(drop);
+        types
     }
 
     /// Checks two expressions that should be alike, so that each can tell the type of the other.

@@ -66,6 +66,50 @@ pub(super) fn signature(source: &Type, name: &str) -> Option<Signature> {
     Some(Signature { builtin, parameters, result })
 }
 
+/// One of OCL's own operations, as an editor lists it.
+pub struct LibraryOperation {
+    pub name: &'static str,
+    /// What each argument is, in a word.
+    pub parameters: Vec<&'static str>,
+    /// Absent where it depends on the arguments.
+    pub result: Option<Type>,
+}
+
+/// All that OCL offers on a value of this type.
+pub fn library_operations(source: &Type) -> Vec<LibraryOperation> {
+    let plain = NAMES.split(' ').filter_map(|name| {
+        let Signature { parameters, result, .. } = signature(source, name)?;
+        let is_fixed = !matches!(result, Gives::Union | Gives::Intersection | Gives::Product);
+        let result = is_fixed.then(|| result.resolve(source, source, |own, _| own.clone()));
+        let parameters = parameters.iter().map(|takes| match takes {
+            Takes::Integer => "Integer",
+            Takes::String => "String",
+            Takes::Peer => "other",
+            Takes::Element => "element",
+            Takes::Elements | Takes::AnyCollection => "collection",
+        });
+        Some(LibraryOperation { name, parameters: parameters.collect(), result })
+    });
+    let special = match source {
+        Type::Collection(..) => super::iterations::NAMES,
+        _ => "oclIsKindOf oclIsTypeOf oclAsType",
+    };
+    let special = special.split(' ').map(|name| {
+        let (parameter, result) = match name {
+            "oclIsKindOf" | "oclIsTypeOf" => ("Class", Some(Type::Boolean)),
+            "oclAsType" | "selectByKind" | "selectByType" => ("Class", None),
+            "forAll" | "exists" | "one" => ("x | condition", Some(Type::Boolean)),
+            "isUnique" => ("x | value", Some(Type::Boolean)),
+            "any" => ("x | condition", Some(source.element().clone())),
+            "select" | "reject" => ("x | condition", Some(source.clone())),
+            "iterate" => ("x; total = start | next", None),
+            _ => ("x | value", None),
+        };
+        LibraryOperation { name, parameters: vec![parameter], result }
+    });
+    plain.chain(special).collect()
+}
+
 fn of_everything(source: &Type, name: &str) -> Option<Entry> {
     let has_text =
         is_ordered(source) || is_vacant(source) || matches!(source, Type::Boolean | Type::Enum(_));

@@ -19,6 +19,7 @@ mod tests;
 use oclave_syntax::ocl::{Expression, Identifier, TypeName};
 
 pub use calls::find_operation;
+pub use library::{LibraryOperation, library_operations};
 pub use types::{common_type, conforms};
 
 use crate::ir::{ClassId, Classes, Expr, Operation, OperationId, Type};

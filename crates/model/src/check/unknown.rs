@@ -7,9 +7,9 @@ use super::expression::Origin;
 use super::operators::OPAQUE_HELP;
 use super::types::{collection, kind_of};
 use super::{Checker, iterations, library};
-use crate::Name;
 use crate::ir::{Class, ClassKind, CollectionKind, Expr, Type};
 use crate::schema::type_of;
+use crate::{Missing, Name, Sought};
 
 /// A suggestion may read every class, and one lost `}` can make many names unknown.
 const SUGGESTION_LIMIT: usize = 8;
@@ -26,6 +26,17 @@ impl<'a> Checker<'a> {
         let known = known.into_iter().filter(|known| *known != name.text);
         self.sink.report(crate::names::unknown(&written, message, known, help));
         Expr::ERROR
+    }
+
+    /// Says what the name that was just reported as unknown should have been.
+    pub(super) fn sought(&mut self, missing: Missing) -> Expr {
+        let reported = self.sink.diagnostics.pop();
+        self.sink.diagnostics.extend(reported.map(|found| found.lacking(missing)));
+        Expr::ERROR
+    }
+
+    fn argument_types(&mut self, feature: &Feature) -> Option<Vec<Type>> {
+        feature.arguments.as_ref().map(|trees| self.skimmed_types(trees))
     }
 
     fn class_names(&self) -> Vec<Name> {
@@ -49,10 +60,16 @@ impl<'a> Checker<'a> {
         let standard = ["Integer", "Real", "String", "Boolean"].map(Name::new_static);
         let known = self.class_names().into_iter().chain(standard);
         let help = "Declare it in a class diagram, or `'@import` the file that does.";
-        self.unknown(name, format!("there is no class `{}`", name.text), known, help)
+        self.unknown(name, format!("there is no class `{}`", name.text), known, help);
+        self.sought(Missing::new(&name.text, Sought::Class))
     }
 
     pub(super) fn unknown_static(&mut self, class: &Class, name: &Identifier) -> Expr {
+        self.report_static(class, name);
+        self.sought(Missing::new(&name.text, Sought::Static(class.id)))
+    }
+
+    fn report_static(&mut self, class: &Class, name: &Identifier) -> Expr {
         if class.kind == ClassKind::Enum {
             let message = format!("`{}` has no literal `{}`", class.name, name.text);
             return self.unknown(
@@ -91,7 +108,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn unknown_member(&mut self, ty: &Type, feature: &Feature) -> Expr {
-        self.skim(feature.arguments.iter().flatten());
+        self.unknown_feature(ty, feature, Sought::Member(ty.clone()))
+    }
+
+    pub(super) fn unknown_feature(&mut self, ty: &Type, feature: &Feature, sought: Sought) -> Expr {
+        let arguments = self.argument_types(feature);
         let name = &feature.name;
         let is_call = feature.arguments.is_some() || kind_of(ty).is_some();
         let message = format!(
@@ -145,23 +166,22 @@ impl<'a> Checker<'a> {
             .member_names(ty)
             .into_iter()
             .chain(standard.chain(special.split(' ')).map(Name::new));
-        self.unknown(name, message, known, help)
+        self.unknown(name, message, known, help);
+        self.sought(Missing { arguments, ..Missing::new(&name.text, sought) })
     }
 
     pub(super) fn unknown_lone_name(&mut self, feature: &Feature, hint: Option<&Type>) -> Expr {
-        self.skim(feature.arguments.iter().flatten());
+        let arguments = self.argument_types(feature);
         let name = &feature.name;
         let mut known: Vec<Name> =
             self.implicit_sources().flat_map(|(_, ty)| self.member_names(ty)).collect();
         let is_member = known.contains(&name.text);
         known.extend(["self", "true", "false", "null"].map(Name::new_static));
-        known.extend(self.environment.variables.iter().map(|variable| variable.name.clone()));
-        known.extend(
-            self.locals
-                .iter()
-                .filter(|it| matches!(it.origin, Origin::Declared(_)))
-                .map(|it| it.name.clone()),
-        );
+        let given = self.environment.variables.iter().map(|it| (&it.name, &it.value.ty));
+        let locals = self.locals.iter().filter(|it| matches!(it.origin, Origin::Declared(_)));
+        let variables = given.chain(locals.map(|it| (&it.name, &it.ty)));
+        let variables: Vec<_> = variables.map(|(name, ty)| (name.clone(), ty.clone())).collect();
+        known.extend(variables.iter().map(|(name, _)| name.clone()));
         if let Some(Type::Enum(class)) = hint {
             known.extend(self.classes.class(*class).literals.iter().cloned());
         }
@@ -191,6 +211,9 @@ impl<'a> Checker<'a> {
             _ => "Declare it, or reach it through the object that has it.",
         };
         let what = if feature.arguments.is_some() { "operation" } else { "variable or property" };
-        self.unknown(name, format!("there is no {what} `{}` here", name.text), known, help)
+        self.unknown(name, format!("there is no {what} `{}` here", name.text), known, help);
+        let sources = self.implicit_sources().map(|(_, ty)| ty.clone()).collect();
+        let sought = Sought::Value { variables, sources };
+        self.sought(Missing { name: name.text.clone(), sought, arguments, hint: hint.cloned() })
     }
 }

@@ -68,7 +68,7 @@ pub(crate) fn checked<'db>(db: &'db dyn Db, binding: Binding<'db>) -> Checked {
         });
         let diagnostics = if is_contract { checked.sink.diagnostics } else { Vec::new() };
         checked =
-            Checked { sink: Sink { diagnostics, references: Vec::new() }, ..Checked::default() };
+            Checked { sink: Sink { diagnostics, ..Sink::default() }, ..Checked::default() };
     }
     checked.items.shrink_to_fit();
     checked
