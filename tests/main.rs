@@ -4,6 +4,7 @@ mod check;
 mod classes;
 mod configurations;
 mod contracts;
+mod editing;
 mod emitted;
 mod explain;
 mod fmt;

@@ -27,6 +27,11 @@ fn the_atm_goes_from_uncovered_to_covered_and_a_broken_guard_is_reported() {
 }
 
 #[test]
+fn a_fault_is_fixed_a_call_completed_and_a_name_changed() {
+    session("editing.lua").oclave("check atm.puml --no-solver").succeeds();
+}
+
+#[test]
 fn the_plugin_highlights_completes_and_reports_its_health() {
     session("plugin.lua");
 }

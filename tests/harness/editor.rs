@@ -91,6 +91,14 @@ impl<'a> Editor<'a> {
         json!({ "start": position(text, start), "end": position(text, start + needle.len()) })
     }
 
+    /// The parameters of a request at the start of the first `needle`.
+    #[track_caller]
+    pub(crate) fn at(&self, name: &str, needle: &str) -> Value {
+        let mut parameters = self.about(name);
+        parameters["position"] = self.range_of(name, needle)["start"].take();
+        parameters
+    }
+
     /// Types `new` over the first `old`.
     #[track_caller]
     pub(crate) fn replace(&mut self, name: &str, old: &str, new: &str) {
@@ -209,7 +217,7 @@ impl<'a> Editor<'a> {
     }
 
     /// As real editors do, it opens the files that it changes, and saves none.
-    fn apply(&mut self, edit: &Value) -> Value {
+    pub(crate) fn apply(&mut self, edit: &Value) -> Value {
         let changes = edit["documentChanges"].as_array().unwrap();
         for change in changes.iter().filter(|change| change["kind"] != "create") {
             let uri = change["textDocument"]["uri"].as_str().unwrap();

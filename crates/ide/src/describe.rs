@@ -53,8 +53,11 @@ pub(crate) fn property(model: &Model, property: &Property) -> Vec<String> {
     let Property { id, name, is_static, is_read_only, .. } = property;
     let (owner, ty) = (&model.class(id.class).name, declared(model, &property.declared));
     let marks = marks(&[(*is_static, "static"), (*is_read_only, "readOnly")]);
-    let values = [("derive", model.derivation(id.class, *id)), ("init", model.default_value(id.class, *id))];
-    let values = values.into_iter().filter_map(|(word, it)| Some(format!("  {word}: {}", it?.display(model))));
+    let values =
+        [("derive", model.derivation(id.class, *id)), ("init", model.default_value(id.class, *id))];
+    let values = values
+        .into_iter()
+        .filter_map(|(word, it)| Some(format!("  {word}: {}", it?.display(model))));
     [format!("{owner}::{name} : {ty}{marks}")].into_iter().chain(values).collect()
 }
 
@@ -62,7 +65,11 @@ fn signature(classes: &dyn Classes, operation: &Operation) -> String {
     let Operation { name, is_static, is_query, is_async, .. } = operation;
     let result = operation.result.as_ref().map(|it| format!(" : {}", declared(classes, it)));
     let marks = marks(&[(*is_static, "static"), (*is_query, "query"), (*is_async, "async")]);
-    format!("{name}({}){}{marks}", parameters(classes, operation).join(", "), result.unwrap_or_default())
+    format!(
+        "{name}({}){}{marks}",
+        parameters(classes, operation).join(", "),
+        result.unwrap_or_default()
+    )
 }
 
 pub(crate) fn operation(model: &Model, operation: &Operation) -> Vec<String> {
@@ -84,8 +91,11 @@ fn frame(model: &Model, contract: &Contract) -> Option<String> {
         let Place::Property { object, property } = place else { return };
         let name = &model.property(*property).name;
         let owner = object.as_ref().map(|object| object.display(model).to_string());
-        changed.push(owner.filter(|it| it != "self").map_or(name.to_string(), |it| format!("{it}.{name}")));
+        changed.push(
+            owner.filter(|it| it != "self").map_or(name.to_string(), |it| format!("{it}.{name}")),
+        );
     });
-    let changed = if changed.is_empty() { "nothing".into() } else { changed.iter().unique().join(", ") };
+    let changed =
+        if changed.is_empty() { "nothing".into() } else { changed.iter().unique().join(", ") };
     (!contract.postconditions.is_empty()).then(|| format!("  -- changes {changed}"))
 }

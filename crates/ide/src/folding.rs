@@ -33,10 +33,14 @@ fn blocks(tree: &Diagram) -> Vec<TextRange> {
                 let sequence::StatementKind::Fragment(fragment) = &statement.kind else { continue };
                 blocks.push(statement.range);
                 let operands = fragment.operands.iter().skip(1);
-                blocks.extend(operands.filter_map(|it| Some(it.header.cover(it.statements.last()?.range))));
+                blocks.extend(
+                    operands.filter_map(|it| Some(it.header.cover(it.statements.last()?.range))),
+                );
             }
         }
-        Body::State(machine) => blocks.extend(state_statements(&machine.regions).map(|it| it.range)),
+        Body::State(machine) => {
+            blocks.extend(state_statements(&machine.regions).map(|it| it.range))
+        }
         Body::Activity(steps) => blocks.extend(activity_statements(steps).map(|it| it.range)),
         Body::Other(_) => {}
     }

@@ -30,7 +30,9 @@ pub fn hints(
     verdicts: &Verdicts,
 ) -> Vec<Hint> {
     let mut hints = Vec::new();
-    for &diagram in diagrams(db, file).iter().filter(|&&it| extent(db, it).intersect(wanted).is_some()) {
+    for &diagram in
+        diagrams(db, file).iter().filter(|&&it| extent(db, it).intersect(wanted).is_some())
+    {
         hints.extend(assumed(db, diagram));
         hints.extend(branches(db, diagram, criteria, verdicts).into_iter().flatten());
     }
@@ -46,13 +48,14 @@ fn assumed<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> impl Iterator<Item = 
         let range = locate_exactly(db, diagram, assumed.range).filter(|it| it.file == file)?.range;
         let is_quoted = file.text(db)[..range.start().into()].ends_with('"');
         let multiplicity = assumed.multiplicity.map(|it| it.to_string());
-        let words = multiplicity.into_iter().chain(assumed.role.as_deref().map(String::from)).join(" ");
+        let words =
+            multiplicity.into_iter().chain(assumed.role.as_deref().map(String::from)).join(" ");
         let is_after = if is_quoted { assumed.role.is_some() } else { assumed.is_left };
         Some(Hint {
             offset: if is_after { range.end() } else { range.start() },
             label: if is_quoted { words } else { format!("\"{words}\"") },
             is_before: !is_after,
- obligation: None,
+            obligation: None,
         })
     })
 }
@@ -72,12 +75,13 @@ fn branches<'db>(
     });
     let hints = open.map(|(obligation, status)| {
         let start = file_range(db, diagram, lowered.range(obligation.element)).start();
-        let side = if measured.vag.element(obligation.element).is_drawn { "" } else { "otherwise: " };
+        let side =
+            if measured.vag.element(obligation.element).is_drawn { "" } else { "otherwise: " };
         Hint {
             offset: line_at(diagram.file(db).text(db), start).end(),
             label: format!("{side}{}", status.name()),
             is_before: false,
- obligation: Some(status.reason().unwrap_or(&obligation.description).into()),
+            obligation: Some(status.reason().unwrap_or(&obligation.description).into()),
         }
     });
     Some(hints.unique_by(|hint| (hint.offset, hint.label.clone())).collect())

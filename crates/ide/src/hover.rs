@@ -74,7 +74,8 @@ fn knowledge(db: &mut Database, file: SourceFile, lifeline: TextRange) -> Option
     let Sought::Value { sources, .. } = &missing.sought else { return None };
     let (classes, name) = (scope(db, file), &file.text(db)[lifeline]);
     let known = candidates(&classes, &missing).into_iter();
-    let known = known.filter(|it| it.kind != Kind::Operation && it.label != "self");
+    let known =
+        known.filter(|it| it.kind != Kind::Operation && it.label != "self" && it.label != name);
     let known = known.map(|it| format!("  {}", it.signature())).collect_vec();
     let heading = format!("{name} : {}", sources.last()?.display(&classes));
     let remark = if known.is_empty() { "  -- knows nothing here" } else { "  -- knows here:" };
@@ -84,7 +85,8 @@ fn knowledge(db: &mut Database, file: SourceFile, lifeline: TextRange) -> Option
 /// An edit that has the lifeline read the probe.
 fn question(db: &dyn Db, file: SourceFile, lifeline: TextRange) -> Option<Edit> {
     let (text, diagram) = (file.text(db), diagram_at(db, file, lifeline.start())?);
-    let is_it = |name: &oclave_syntax::diagram::Text| file_range(db, diagram, name.range) == lifeline;
+    let is_it =
+        |name: &oclave_syntax::diagram::Text| file_range(db, diagram, name.range) == lifeline;
     let reading = format!("{PROBE}0 := {PROBE}");
     match &parsed(db, diagram).tree.body {
         Body::Sequence(sequence) => messages(&sequence.statements).find_map(|message| {

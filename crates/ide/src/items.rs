@@ -27,7 +27,13 @@ pub struct Item {
 
 impl Item {
     fn new(name: &str, kind: Kind, name_range: TextRange, range: TextRange) -> Self {
-        Self { name: name.into(), kind, range: range.cover(name_range), name_range, children: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            range: range.cover(name_range),
+            name_range,
+            children: Vec::new(),
+        }
     }
 }
 
@@ -110,7 +116,8 @@ pub fn find_items<'db>(db: &'db dyn Db, files: &[SourceFile], query: &str) -> Ve
     for &file in files {
         let mut pending = outline(db, file).iter().rev().map(|item| (item, None)).collect_vec();
         while let Some((item, container)) = pending.pop() {
-            pending.extend(item.children.iter().rev().map(|child| (child, Some(item.name.as_str()))));
+            pending
+                .extend(item.children.iter().rev().map(|child| (child, Some(item.name.as_str()))));
             let location = Location { file, range: item.name_range };
             matches.extend(fits(&item.name).then_some(Match { item, container, location }));
         }

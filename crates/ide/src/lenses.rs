@@ -7,7 +7,7 @@ use oclave_coverage::{Criteria, Criterion, Measured, Obligation, Status, measure
 use oclave_flow::{ElementId, Kind, lowered};
 use oclave_model::{Db, Name, SourceFile, TextSize, diagrams, file_range};
 
-use crate::{TestOutcome, model_file, test_outcomes, Topic, Verdict, Verdicts, counted, summary};
+use crate::{TestOutcome, Topic, Verdict, Verdicts, counted, model_file, summary, test_outcomes};
 
 const LONGEST_NAME: usize = 60;
 /// More would not fit on a line.
@@ -78,7 +78,12 @@ fn test_lenses(db: &dyn Db, suite: SourceFile, criteria: Criteria) -> Vec<Lens> 
             ("Show path", LensAction::ShowPath(entry.name.clone())),
         ];
         let (offset, diagram) = (entry.range.start(), &entry.diagram);
-        actions.map(|(title, action)| Lens { offset, title: title.into(), diagram: diagram.clone(), action })
+        actions.map(|(title, action)| Lens {
+            offset,
+            title: title.into(),
+            diagram: diagram.clone(),
+            action,
+        })
     });
     lenses.collect()
 }
@@ -149,7 +154,10 @@ impl<'a> Tally<'a> {
         });
         let count = if open.clone().nth(1).is_some() { MOST_PATHS } else { 0 };
         open.take(count).map(|(path, _)| {
-            (format!("Only: {}", shortened(&path.description)), LensAction::GeneratePath(path.id.clone()))
+            (
+                format!("Only: {}", shortened(&path.description)),
+                LensAction::GeneratePath(path.id.clone()),
+            )
         })
     }
 

@@ -14,7 +14,11 @@ pub struct SignatureHelp {
 }
 
 /// The database is left as it was.
-pub fn signature_help(db: &mut Database, file: SourceFile, offset: TextSize) -> Option<SignatureHelp> {
+pub fn signature_help(
+    db: &mut Database,
+    file: SourceFile,
+    offset: TextSize,
+) -> Option<SignatureHelp> {
     let text = file.text(db);
     let before = line_before(text, offset);
     let (bracket, argument) = open_call(before)?;

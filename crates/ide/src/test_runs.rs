@@ -2,7 +2,8 @@
 
 use oclave_coverage::suite::{Entry, TestRun, entries_of};
 use oclave_coverage::{Criteria, measured};
-use oclave_flow::{ElementKind, lowered};
+use oclave_flow::{ElementKind, Vag, lowered};
+use oclave_generate::Subject;
 use oclave_model::{Db, Diagram, Location, Name, SourceFile, diagrams, locate};
 
 use crate::lenses::with_lens_criteria;
@@ -10,20 +11,21 @@ use crate::lenses::with_lens_criteria;
 pub struct TestOutcome<'db> {
     pub entry: &'db Entry,
     pub run: &'db TestRun,
+    pub vag: &'db Vag,
     diagram: Diagram<'db>,
 }
 
 /// A diagram with errors runs no tests.
 pub fn test_outcomes(db: &dyn Db, model: SourceFile, criteria: Criteria) -> Vec<TestOutcome<'_>> {
-    let mut outcomes = Vec::new();
+    let (criteria, mut outcomes) = (with_lens_criteria(criteria), Vec::new());
     for &diagram in diagrams(db, model) {
-        let has_errors = lowered(db, diagram).is_some_and(|lowered| lowered.has_errors);
-        if has_errors || entries_of(db, diagram).next().is_none() {
-            continue;
+        if entries_of(db, diagram).next().is_some()
+            && Subject::new(db, diagram, criteria).is_some()
+            && let Some(measured) = measured(db, diagram, criteria)
+        {
+            let (runs, vag) = (entries_of(db, diagram).zip(&measured.runs), &*measured.vag);
+            outcomes.extend(runs.map(|(entry, run)| TestOutcome { entry, run, vag, diagram }));
         }
-        let measured = measured(db, diagram, with_lens_criteria(criteria));
-        let runs = entries_of(db, diagram).zip(measured.into_iter().flat_map(|it| &it.runs));
-        outcomes.extend(runs.map(|(entry, run)| TestOutcome { entry, run, diagram }));
     }
     outcomes.sort_by_key(|outcome| outcome.entry.range.start());
     outcomes
@@ -45,8 +47,11 @@ impl<'db> TestOutcome<'db> {
         let Some(lowered) = lowered(db, self.diagram) else { return Vec::new() };
         let steps = self.run.trace.elements.iter().filter_map(|&id| {
             let element = lowered.vag.element(id);
-            matches!(element.kind, ElementKind::Message | ElementKind::Branch | ElementKind::Transition)
-                .then(|| (locate(db, self.diagram, lowered.range(id)), element.label.clone()))
+            matches!(
+                element.kind,
+                ElementKind::Message | ElementKind::Branch | ElementKind::Transition
+            )
+            .then(|| (locate(db, self.diagram, lowered.range(id)), element.label.clone()))
         });
         steps.collect()
     }

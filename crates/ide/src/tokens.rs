@@ -16,7 +16,8 @@ pub fn tokens(db: &dyn Db, file: SourceFile, wanted: TextRange) -> Vec<(TextRang
         }
         tokens.extend(mentions(db, unit).all.iter().filter_map(|mention| {
             let place = locate_exactly(db, unit, mention.range)?;
-            (place.file == file && is_wanted(place.range)).then(|| (place.range, kind(&mention.meaning)))
+            (place.file == file && is_wanted(place.range))
+                .then(|| (place.range, kind(&mention.meaning)))
         }));
     }
     let text = file.text(db);

@@ -114,7 +114,10 @@ impl LanguageServer for Backend {
         self.answer(requests::completion, parameters).await
     }
 
-    async fn signature_help(&self, parameters: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+    async fn signature_help(
+        &self,
+        parameters: SignatureHelpParams,
+    ) -> Result<Option<SignatureHelp>> {
         self.analysis.ask(|state| requests::signature_help(state, parameters)).await
     }
 
@@ -122,7 +125,10 @@ impl LanguageServer for Backend {
         self.analysis.ask(|state| requests::hover(state, parameters)).await
     }
 
-    async fn goto_definition(&self, parameters: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        parameters: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         self.analysis.ask(|state| requests::definition(state, parameters)).await
     }
 
@@ -130,15 +136,24 @@ impl LanguageServer for Backend {
         self.answer(requests::references, parameters).await
     }
 
-    async fn document_highlight(&self, parameters: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+    async fn document_highlight(
+        &self,
+        parameters: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
         self.answer(requests::highlights, parameters).await
     }
 
-    async fn document_link(&self, parameters: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+    async fn document_link(
+        &self,
+        parameters: DocumentLinkParams,
+    ) -> Result<Option<Vec<DocumentLink>>> {
         self.answer(requests::links, parameters).await
     }
 
-    async fn prepare_rename(&self, parameters: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+    async fn prepare_rename(
+        &self,
+        parameters: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
         self.answer(requests::prepare_rename, parameters).await
     }
 
@@ -146,23 +161,38 @@ impl LanguageServer for Backend {
         self.answer(requests::rename, parameters).await
     }
 
-    async fn document_symbol(&self, parameters: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+    async fn document_symbol(
+        &self,
+        parameters: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
         self.answer(requests::document_symbols, parameters).await
     }
 
-    async fn symbol(&self, parameters: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+    async fn symbol(
+        &self,
+        parameters: WorkspaceSymbolParams,
+    ) -> Result<Option<WorkspaceSymbolResponse>> {
         self.answer(requests::workspace_symbols, parameters).await
     }
 
-    async fn folding_range(&self, parameters: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+    async fn folding_range(
+        &self,
+        parameters: FoldingRangeParams,
+    ) -> Result<Option<Vec<FoldingRange>>> {
         self.answer(requests::folding_ranges, parameters).await
     }
 
-    async fn semantic_tokens_full(&self, parameters: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+    async fn semantic_tokens_full(
+        &self,
+        parameters: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
         self.answer(requests::all_tokens, parameters).await
     }
 
-    async fn semantic_tokens_range(&self, parameters: SemanticTokensRangeParams) -> Result<Option<SemanticTokensRangeResult>> {
+    async fn semantic_tokens_range(
+        &self,
+        parameters: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
         self.answer(requests::tokens_in_range, parameters).await
     }
 

@@ -37,7 +37,8 @@ impl<'a> Places<'a> {
     /// It carries each open file's version, unless the editor takes plain changes only.
     pub(crate) fn edit(&mut self, change: Change) -> Option<WorkspaceEdit> {
         let workspace = self.state.capabilities.workspace.as_ref();
-        let has_operations = workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true);
+        let has_operations =
+            workspace.and_then(|it| it.workspace_edit.as_ref()?.document_changes) == Some(true);
         let (mut plain, mut operations) = (Vec::new(), Vec::new());
         for (file, edits) in change.files {
             let version = self.state.document(file.path(self.db)).map(|open| open.version);
@@ -50,7 +51,10 @@ impl<'a> Places<'a> {
             }
             operations.extend(is_new.then(|| creation(uri.clone())));
             operations.push(DocumentChangeOperation::Edit(TextDocumentEdit {
-                text_document: OptionalVersionedTextDocumentIdentifier { uri: uri.clone(), version },
+                text_document: OptionalVersionedTextDocumentIdentifier {
+                    uri: uri.clone(),
+                    version,
+                },
                 edits: edits.map(OneOf::Left).collect(),
             }));
         }
@@ -66,5 +70,9 @@ impl<'a> Places<'a> {
 
 pub(crate) fn creation(uri: Uri) -> DocumentChangeOperation {
     let options = Some(CreateFileOptions { overwrite: None, ignore_if_exists: Some(true) });
-    DocumentChangeOperation::Op(ResourceOp::Create(CreateFile { uri, options, annotation_id: None }))
+    DocumentChangeOperation::Op(ResourceOp::Create(CreateFile {
+        uri,
+        options,
+        annotation_id: None,
+    }))
 }

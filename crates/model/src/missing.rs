@@ -28,7 +28,10 @@ pub enum Sought {
     /// After `Class::`.
     Static(ClassId),
     /// A name by itself: a variable, or a member of one of `sources`, innermost first.
-    Value { variables: Vec<(Name, Type)>, sources: Vec<Type> },
+    Value {
+        variables: Vec<(Name, Type)>,
+        sources: Vec<Type>,
+    },
 }
 
 impl Missing {

@@ -12,5 +12,8 @@ return {
     ["oclave.generate"] = function(command)
       require("oclave.generate").run(command.arguments[1])
     end,
+    ["oclave.showPath"] = function(command)
+      require("oclave.commands").list_path(command.arguments[1])
+    end,
   },
 }

@@ -40,11 +40,8 @@ pub fn run_test(text: &str, judge: &Judge<'_>) -> TestRun {
     };
     let mut sink = Sink::default();
     let test = read(&written, judge.player.model, &mut sink);
-    let mut run = TestRun {
-        name: written.name.text.clone(),
-        prefix: test.prefix,
-        ..TestRun::default()
-    };
+    let mut run =
+        TestRun { name: written.name.text.clone(), prefix: test.prefix, ..TestRun::default() };
     let examiner = Examiner { judge, model: judge.player.model, test: &test, written: &written };
     let outcome = match sink.diagnostics.into_iter().next() {
         Some(misfit) => {

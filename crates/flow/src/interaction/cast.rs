@@ -70,7 +70,8 @@ impl Cast {
             if name.range != code.range {
                 let alike = (name.text == code.text).then_some(code.range);
                 let symbols = [name.range].into_iter().chain(alike).map(Symbol::Local);
-                self.references.extend(symbols.map(|symbol| Reference { range: name.range, symbol }));
+                self.references
+                    .extend(symbols.map(|symbol| Reference { range: name.range, symbol }));
             }
             self.lifelines.push(Lifeline {
                 words,

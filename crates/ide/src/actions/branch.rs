@@ -59,8 +59,10 @@ fn operand(text: &str, sequence: &Sequence, at: TextSize) -> Option<Vec<Edit>> {
         false => format!("\"{}\"", name.text),
     };
     let from = spelt(reply.from.as_ref()?);
-    let arrow = reply.to.as_ref().map_or(format!("[<-- {from}"), |to| format!("{from} --> {}", spelt(to)));
-    let keyword = Edit { range: TextRange::at(range.start(), TextSize::of("opt")), text: "alt".into() };
+    let arrow =
+        reply.to.as_ref().map_or(format!("[<-- {from}"), |to| format!("{from} --> {}", spelt(to)));
+    let keyword =
+        Edit { range: TextRange::at(range.start(), TextSize::of("opt")), text: "alt".into() };
     let branch = lines_above(text, range.end(), &format!("else\n  {arrow} : {value}"));
     Some([branch].into_iter().chain((kind == FragmentKind::Opt).then_some(keyword)).collect())
 }
@@ -77,11 +79,15 @@ fn message(text: &str, structure: &Structure, at: TextSize) -> Option<Edit> {
         }
     }
     let stem = |number: &str| number.trim_end_matches(char::is_lowercase).to_owned();
-    let own = labels.iter().find(|(relation, range, ..)| relation.range.contains(at) && at <= range.end())?;
-    let siblings = labels.iter().filter(|(_, _, number, _)| stem(&number.text) == stem(&own.2.text));
+    let own = labels
+        .iter()
+        .find(|(relation, range, ..)| relation.range.contains(at) && at <= range.end())?;
+    let siblings =
+        labels.iter().filter(|(_, _, number, _)| stem(&number.text) == stem(&own.2.text));
     let (relation, range, number, prefix) = siblings.max_by_key(|it| it.2.text.clone())?;
     let letter = (number.parts.last()?.letter?..='z').nth(1)?;
-    let arrow = &text[TextRange::new(relation.range.start(), relation.label.as_ref()?.range.start())];
+    let arrow =
+        &text[TextRange::new(relation.range.start(), relation.label.as_ref()?.range.start())];
     let predecessors = text[TextRange::new(range.start(), number.range.start())].trim_start();
     let (number, action) = (stem(&number.text), &text[prefix.rest]);
     let line = format!("{arrow}{predecessors}{number}{letter} [else]: {action}");
@@ -104,13 +110,15 @@ fn transition(text: &str, machine: &state::StateMachine, at: TextSize) -> Option
     };
     let is_choice = |vertex| vertex_name(vertex).is_some_and(|name| name.text == *choice);
     let (last, _) = transitions().filter(|(_, it)| is_choice(&it.from)).last()?;
-    let source = transitions().find(|(_, it)| is_choice(&it.to)).and_then(|it| vertex_name(&it.1.from));
+    let source =
+        transitions().find(|(_, it)| is_choice(&it.to)).and_then(|it| vertex_name(&it.1.from));
     let target = source.map_or("[*]", |name| name.as_str());
     Some(line_below(text, last.end(), &format!("{choice} --> {target} : [else]")))
 }
 
 fn case(text: &str, steps: &activity::Activity, at: TextSize) -> Option<Edit> {
-    let is_switch = |it: &&activity::Statement| matches!(it.kind, activity::StatementKind::Switch { .. });
+    let is_switch =
+        |it: &&activity::Statement| matches!(it.kind, activity::StatementKind::Switch { .. });
     let switches = activity_statements(steps).filter(is_switch);
     let switch = switches.filter(|it| it.range.contains(at)).last()?;
     Some(lines_above(text, switch.range.end(), "case (else)"))

@@ -13,7 +13,8 @@ use crate::{Change, Topic};
 pub(super) fn keep_as_test(selected: Selected<'_>, found: &Diagnostic) -> Option<Offer> {
     let Selected { db, file, verdicts, .. } = selected;
     let diagram = diagram_at(db, file, found.range.start())?.name(db);
-    let run = verdicts.get(&Topic::Diagram(diagram.clone()))?.counterexamples.get(&found.message)?;
+    let run =
+        verdicts.get(&Topic::Diagram(diagram.clone()))?.counterexamples.get(&found.message)?;
     let file = suite_file(db, file);
     if !matches!(file.content(db), Content::Text(_) | Content::Missing) {
         return None;
@@ -24,7 +25,8 @@ pub(super) fn keep_as_test(selected: Selected<'_>, found: &Diagnostic) -> Option
 
     // What the faulty model did is nothing to expect.
     let clauses = parse_suite(run, TextSize::new(0)).tree.pop()?.clauses.into_iter();
-    let inputs = clauses.filter(|it| !matches!(it.kind, ClauseKind::Then(_) | ClauseKind::Sends(_)));
+    let inputs =
+        clauses.filter(|it| !matches!(it.kind, ClauseKind::Then(_) | ClauseKind::Sends(_)));
     let body: String = inputs.map(|clause| format!("  {}\n", &run[clause.range])).collect();
     let text = file.text(db);
     let gap = match text {

@@ -24,7 +24,8 @@ pub(super) fn declare(
     let (db, name) = (selected.db, &missing.name);
     let file = model_file(db, selected.file).filter(|_| is_identifier(name))?;
     let classes = scope(db, file);
-    let usage = Usage { text: selected.file.text(db), range: found.range, missing, classes: &classes };
+    let usage =
+        Usage { text: selected.file.text(db), range: found.range, missing, classes: &classes };
     let (class, is_call) = match &missing.sought {
         Sought::Class => return declare_class(db, file, name),
         Sought::Property(class) | Sought::Static(class) => (*class, false),
@@ -105,7 +106,9 @@ impl Usage<'_> {
 fn declare_class(db: &dyn Db, file: SourceFile, name: &str) -> Option<Offer> {
     let mut visible = visible_files(db, file).iter().rev().flat_map(|&file| diagrams(db, file));
     let declaration = format!("class {name}");
-    let (file, edit) = match visible.find(|&&it| !declarations(db, it).is_empty() && !it.is_unclosed(db)) {
+    let (file, edit) = match visible
+        .find(|&&it| !declarations(db, it).is_empty() && !it.is_unclosed(db))
+    {
         Some(&home) => {
             let file = home.file(db);
             (file, lines_above(file.text(db), extent(db, home).end(), &declaration))

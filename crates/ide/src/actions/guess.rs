@@ -9,7 +9,9 @@ pub(super) fn type_of_name(text: &str, name: &str) -> &'static str {
     let mut uses = find_word(text, name).map(|range| &text[range.end().into()..]);
     let compared = |rest: &str| {
         let value = rest.trim_start_matches(COMPARISONS);
-        rest[..rest.len() - value.len()].contains(['=', '<', '>']).then(|| type_of_literal(value))?
+        rest[..rest.len() - value.len()]
+            .contains(['=', '<', '>'])
+            .then(|| type_of_literal(value))?
     };
     uses.find_map(compared).unwrap_or("Integer")
 }

@@ -41,7 +41,8 @@ pub(super) fn pass_along(selected: Selected<'_>, gap: &Diagnostic) -> Option<Off
             }
         }
     }
-    let has_name = |it: &&oclave_model::ir::Operation| it.parameters.iter().any(|it| it.name == name);
+    let has_name =
+        |it: &&oclave_model::ir::Operation| it.parameters.iter().any(|it| it.name == name);
     let route = operations.iter().map(|operation| format!("`{}`", operation.name)).join(" and ");
     (!operations.iter().any(has_name)).then(|| (format!("Pass `{name}` along {route}"), change))
 }
@@ -49,6 +50,8 @@ pub(super) fn pass_along(selected: Selected<'_>, gap: &Diagnostic) -> Option<Off
 fn appended(text: &str, list: oclave_model::TextRange, item: &str) -> Edit {
     match text[list].trim_end() {
         "" => insertion(text, list.end(), item),
-        items => insertion(text, list.start() + oclave_model::TextSize::of(items), &format!(", {item}")),
+        items => {
+            insertion(text, list.start() + oclave_model::TextSize::of(items), &format!(", {item}"))
+        }
     }
 }

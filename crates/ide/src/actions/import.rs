@@ -4,7 +4,9 @@ use std::path::Component;
 
 use itertools::Itertools;
 use oclave_model::ir::ClassId;
-use oclave_model::{Db, Diagnostic, Missing, Sought, SourceFile, Symbol, TextSize, symbol_location};
+use oclave_model::{
+    Db, Diagnostic, Missing, Sought, SourceFile, Symbol, TextSize, symbol_location,
+};
 
 use super::{Offer, Selected};
 use crate::Change;

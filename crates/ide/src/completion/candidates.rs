@@ -18,7 +18,8 @@ pub(crate) fn candidates(classes: &dyn Classes, missing: &Missing) -> Vec<Comple
         }
         Sought::Member(ty) => members(classes, ty).chain(library(classes, ty)).collect(),
         Sought::Static(class) => {
-            let values = properties(*class).filter(|it| it.is_static).map(|it| property(classes, it));
+            let values =
+                properties(*class).filter(|it| it.is_static).map(|it| property(classes, it));
             let calls = operations(classes, *class).filter(|it| it.is_static);
             let every = Completion::call("allInstances", Vec::new(), None);
             let calls = calls.map(|it| operation(classes, it)).chain([every]);
@@ -38,7 +39,9 @@ pub(crate) fn candidates(classes: &dyn Classes, missing: &Missing) -> Vec<Comple
             expected.chain(variables).chain(members).chain(this).collect()
         }
     };
-    all.into_iter().unique_by(|it| (it.label.clone(), it.parameters.as_ref().map(Vec::len))).collect()
+    all.into_iter()
+        .unique_by(|it| (it.label.clone(), it.parameters.as_ref().map(Vec::len)))
+        .collect()
 }
 
 pub(super) fn class_names(classes: &dyn Classes) -> impl Iterator<Item = Completion> + use<> {
@@ -49,7 +52,10 @@ fn literals(class: &Class) -> impl Iterator<Item = Completion> {
     class.literals.iter().map(|name| Completion::new(name, Kind::Literal).detailed(&class.name))
 }
 
-pub(super) fn operations(classes: &dyn Classes, class: ClassId) -> impl Iterator<Item = &Operation> {
+pub(super) fn operations(
+    classes: &dyn Classes,
+    class: ClassId,
+) -> impl Iterator<Item = &Operation> {
     classes.class(class).lineage.iter().flat_map(|&owner| &classes.class(owner).operations)
 }
 
@@ -58,7 +64,8 @@ fn members(classes: &dyn Classes, ty: &Type) -> impl Iterator<Item = Completion>
     let all: Vec<_> = match ty {
         Type::Object(class) => {
             let queries = operations(classes, *class).filter(|it| it.is_query);
-            let properties = classes.all_properties(*class).into_iter().map(|it| property(classes, it));
+            let properties =
+                classes.all_properties(*class).into_iter().map(|it| property(classes, it));
             properties.chain(queries.map(|it| operation(classes, it))).collect()
         }
         Type::Tuple(parts) => (parts.iter())

@@ -86,10 +86,13 @@ pub fn completions(
     (file, offset): (SourceFile, TextSize),
 ) -> (TextRange, Vec<Completion>) {
     let (situation, word) = (situation(db, file, offset), word_at(file.text(db), offset));
-    let missing = matches!(situation, Situation::Expression(_)).then(|| probe(db, file, word)).flatten();
+    let missing =
+        matches!(situation, Situation::Expression(_)).then(|| probe(db, file, word)).flatten();
     let (db, model): (&dyn Db, _) = (db, model_file(db, file).unwrap_or(file));
     let (classes, before) = (scope(db, model), line_before(file.text(db), offset));
-    let elements = || diagram_at(db, file, offset).map_or_else(Vec::new, |it| elements(db, it, &classes, word));
+    let elements = || {
+        diagram_at(db, file, offset).map_or_else(Vec::new, |it| elements(db, it, &classes, word))
+    };
     let behaviours = || diagrams(db, model).iter().filter_map(|&diagram| graph_of(db, diagram));
     let all = match &situation {
         Situation::Nothing => Vec::new(),
@@ -107,9 +110,9 @@ pub fn completions(
             .filter(|&&it| it != file && !it.has_extension(db, "suite"))
             .map(|&other| Completion::new(&relative_path(db, file, other), Kind::File))
             .collect(),
-        Situation::Diagrams => {
-            behaviours().map(|vag| Completion::new(&quote_title(&vag.name), Kind::Diagram)).collect()
-        }
+        Situation::Diagrams => behaviours()
+            .map(|vag| Completion::new(&quote_title(&vag.name), Kind::Diagram))
+            .collect(),
         Situation::States(diagram) => (behaviours().filter(|vag| vag.name == diagram))
             .flat_map(|vag| vag.elements_of(ElementKind::State))
             .map(|(_, state)| Completion::new(&quote_title(&state.label), Kind::State))
@@ -121,7 +124,12 @@ pub fn completions(
             if !before[..before.len() - usize::from(offset - word.start())].ends_with(['.', '>']) {
                 all.extend(keywords(words));
             }
-            all.extend(is_value.then(|| keywords(IN_VALUES).chain(class_names(&classes))).into_iter().flatten());
+            all.extend(
+                is_value
+                    .then(|| keywords(IN_VALUES).chain(class_names(&classes)))
+                    .into_iter()
+                    .flatten(),
+            );
             all
         }
     };
@@ -159,7 +167,8 @@ fn elements<'db>(
         Body::Sequence(sequence) => (participant_names(sequence), Kind::Variable),
         Body::State(machine) => (state_names(machine), Kind::State),
         Body::Class(structure) | Body::UseCase(structure) => {
-            let is_object = |kind| matches!(kind, EntityKind::Object | EntityKind::Actor | EntityKind::UseCase);
+            let is_object =
+                |kind| matches!(kind, EntityKind::Object | EntityKind::Actor | EntityKind::UseCase);
             let objects = structure.entities.iter().filter(|entity| is_object(entity.kind));
             (objects.map(|entity| &entity.name).collect(), Kind::Variable)
         }

@@ -22,8 +22,9 @@ pub(crate) fn probe(db: &mut Database, file: SourceFile, word: TextRange) -> Opt
     let before = line_before(text, word.start());
     let closing = closers(&format!("{before}{}", &text[rest]));
     let after = &text[TextRange::new(word.end(), rest.end())];
-    // The second drops the rest of the line, and is no lone name, which a reply would take for a new one.
-    let attempts = [format!("{PROBE}{after}{closing}"), format!("{PROBE} = 0{}", closers(before))];
+    // Failing that, the rest of the line is dropped. Some places take only a call, a binding or a receiver.
+    let cut = ["()", " = 0", ".call()"].map(|ending| format!("{PROBE}{ending}{}", closers(before)));
+    let attempts = std::iter::once(format!("{PROBE}{after}{closing}")).chain(cut);
     attempts.into_iter().find_map(|text| probe_edit(db, file, Edit { range: rest, text }))
 }
 

@@ -86,11 +86,16 @@ fn in_directive(before: &str) -> Situation {
 }
 
 fn in_ocl(before: &str) -> Situation {
-    let has_clause = |text: &str| ["inv", "pre:", "post:", "body:"].iter().any(|it| text.contains(it));
+    let has_clause =
+        |text: &str| ["inv", "pre:", "post:", "body:"].iter().any(|it| text.contains(it));
     match before.strip_prefix("context ") {
         Some(header) if has_clause(header) && header.contains(": ") => Situation::Expression(""),
-        Some(header) if header.trim_end().ends_with(':') && !header.ends_with("::") => Situation::Types,
-        Some(header) if header.ends_with(' ') && !header.trim().is_empty() => Situation::Keywords(CLAUSES),
+        Some(header) if header.trim_end().ends_with(':') && !header.ends_with("::") => {
+            Situation::Types
+        }
+        Some(header) if header.ends_with(' ') && !header.trim().is_empty() => {
+            Situation::Keywords(CLAUSES)
+        }
         Some(header) => in_path(header),
         None if before.starts_with("import '") => Situation::Files,
         None if before.contains("--") => Situation::Nothing,
@@ -136,7 +141,8 @@ fn in_diagram<'db>(
 ) -> Situation {
     let (tree, word) = (&parsed(db, diagram).tree, first_word(before));
     let is_typed = tree.directives_named("context").next().is_some();
-    let label = |keywords| if is_typed { Situation::Expression(keywords) } else { Situation::Nothing };
+    let label =
+        |keywords| if is_typed { Situation::Expression(keywords) } else { Situation::Nothing };
     let is_quoted = before.matches('"').count() % 2 == 1;
     let has_label = before.split('"').step_by(2).any(|part| part.replace("::", "").contains(':'));
     let statement = |keywords| match before {
@@ -146,10 +152,14 @@ fn in_diagram<'db>(
     };
     match &tree.body {
         _ if DECLARATIONS.contains(&word) && before.trim_end().ends_with(':') => Situation::Classes,
-        _ if is_quoted || DECLARATIONS.contains(&word) && !before.contains('>') => Situation::Nothing,
+        _ if is_quoted || DECLARATIONS.contains(&word) && !before.contains('>') => {
+            Situation::Nothing
+        }
         _ if before.starts_with(['!', '@']) && before != "@" => Situation::Nothing,
         Body::Sequence(_) if word == "ref" && has_label => Situation::Diagrams,
-        Body::Sequence(_) if has_label || FRAGMENTS.contains(&word) || word == "return" => label(""),
+        Body::Sequence(_) if has_label || FRAGMENTS.contains(&word) || word == "return" => {
+            label("")
+        }
         Body::Sequence(_) => statement(IN_SEQUENCES),
         Body::State(_) if has_label => label("after when entry exit else defer send"),
         Body::State(_) => statement(IN_MACHINES),

@@ -2,8 +2,8 @@
 
 use oclave_coverage::suite::suite_file;
 use oclave_model::{
-    Database, Db, Edit, Location, SourceFile, TextRange, TextSize, Unit, diagrams,
-    locate_exactly, parsed, visible_files,
+    Database, Db, Edit, Location, SourceFile, TextRange, TextSize, Unit, diagrams, locate_exactly,
+    parsed, visible_files,
 };
 use oclave_syntax::diagram::Body;
 use oclave_syntax::ocl::quote_name;
@@ -59,10 +59,10 @@ pub fn rename(
 
     let has_suite = |&file: &SourceFile| !suite_file(db, file).text(db).is_empty();
     let tested: Vec<_> = affected.iter().copied().filter(has_suite).collect();
-    let wordings = |db: &Database| tested.iter().map(|&it| Wordings::of(db, it)).collect::<Vec<_>>();
+    let wordings =
+        |db: &Database| tested.iter().map(|&it| Wordings::of(db, it)).collect::<Vec<_>>();
     let (before, old_words) = (Fingerprint::of(db, &affected), wordings(db));
-    if !tested.is_empty()
-    {
+    if !tested.is_empty() {
         let new_words = change.try_out(db, wordings);
         for (old, new) in old_words.iter().zip(&new_words) {
             old.reword(db, new, &mut change);
@@ -105,7 +105,9 @@ fn edits(db: &dyn Db, files: &[SourceFile], start: &Identity, new: &str) -> Resu
         let is_in_suite = unit.file(db).has_extension(db, "suite");
         let place = locate_exactly(db, *unit, mention.range).filter(|it| files.contains(&it.file));
         let place = place.ok_or_else(|| {
-            format!("a macro, or a file outside the project, writes `{old}`; rename it there by hand")
+            format!(
+                "a macro, or a file outside the project, writes `{old}`; rename it there by hand"
+            )
         })?;
         match identity.sort {
             // A suite has a state's words, which are changed with the rest of its wording.
@@ -120,8 +122,10 @@ fn edits(db: &dyn Db, files: &[SourceFile], start: &Identity, new: &str) -> Resu
             }
             _ => {
                 let written = &place.file.text(db)[place.range];
-                let spelt = spellings.iter().find_map(|(old, new)| Some((written.rfind(old)?, old, new)));
-                let (at, old, new) = spelt.ok_or_else(|| format!("it is also spelt `{written}`"))?;
+                let spelt =
+                    spellings.iter().find_map(|(old, new)| Some((written.rfind(old)?, old, new)));
+                let (at, old, new) =
+                    spelt.ok_or_else(|| format!("it is also spelt `{written}`"))?;
                 let start = place.range.start() + TextSize::of(&written[..at]);
                 let range = TextRange::at(start, TextSize::of(old));
                 change.replace(Location { range, ..place }, new);

@@ -178,7 +178,9 @@ impl<'db> Search<'_, 'db> {
         }
         let in_one_place = (self.found[first..].iter().tuple_windows())
             .filter(|(one, other)| one.mention.range == other.mention.range)
-            .filter(|(one, other)| [one, other].iter().all(|it| it.identity.sort != Sort::ImpliedRole))
+            .filter(|(one, other)| {
+                [one, other].iter().all(|it| it.identity.sort != Sort::ImpliedRole)
+            })
             .map(|(one, other)| [one.identity.clone(), other.identity.clone()]);
         let is_relevant = |symbol: &Symbol| match symbol {
             Symbol::Local(range) => text[*range].contains(stem),

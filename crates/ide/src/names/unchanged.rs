@@ -9,9 +9,7 @@ use oclave_model::{
     scope,
 };
 use oclave_syntax::Lines;
-use oclave_syntax::suite::{
-    ClauseKind, Expectation, Step, parse_suite, quote_title, quote_words,
-};
+use oclave_syntax::suite::{ClauseKind, Expectation, Step, parse_suite, quote_title, quote_words};
 use rustc_hash::FxHashMap;
 
 use super::search::overridden;
@@ -35,9 +33,10 @@ impl Fingerprint {
         let found = files.iter().flat_map(|&file| diagnostics(db, file));
         let criteria = with_lens_criteria(Criteria::default());
         let behaviours = files.iter().flat_map(|&file| diagrams(db, file));
-        let coverage = behaviours.filter_map(|&diagram| measured(db, diagram, criteria)).map(|it| {
-            (it.is_covered.iter().filter(|&&covered| covered).count(), it.is_covered.len())
-        });
+        let coverage =
+            behaviours.filter_map(|&diagram| measured(db, diagram, criteria)).map(|it| {
+                (it.is_covered.iter().filter(|&&covered| covered).count(), it.is_covered.len())
+            });
         Self {
             faults: found.map(|found| (found.code, found.message)).collect(),
             counts: files.iter().flat_map(|&file| mention_counts(db, file)).collect(),

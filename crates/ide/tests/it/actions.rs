@@ -12,7 +12,8 @@ fn applied(source: &str, title: &str, verdicts: impl Fn(&Marked) -> Verdicts) ->
     let range = if source.contains('¦') { TextRange::empty(offset) } else { whole };
     let (files, verdicts) = (project.files(), verdicts(&project));
     let found = oclave_ide::all_diagnostics(db, file, Default::default(), &verdicts);
-    let actions = code_actions(Selected { db, files: &files, file, range, verdicts: &verdicts }, &found);
+    let actions =
+        code_actions(Selected { db, files: &files, file, range, verdicts: &verdicts }, &found);
     let titles: Vec<_> = actions.iter().map(|action| &action.title).collect();
     let action = actions.iter().find(|it| it.title == title);
     project.apply(&action.unwrap_or_else(|| panic!("{titles:?} for {found:#?}")).change);
@@ -80,7 +81,8 @@ fn a_gap_is_closed_along_the_messages_and_in_every_signature() {
 
 #[test]
 fn missing_members_are_declared_with_the_types_that_their_use_implies() {
-    let call = with(ATM, "  a --> atm\n", "  a --> atm\n  atm -> a : n := note(amount, 'x', b > 0)\n");
+    let call =
+        with(ATM, "  a --> atm\n", "  a --> atm\n  atm -> a : n := note(amount, 'x', b > 0)\n");
     let signature = "  note(amount : Integer, value2 : String, value3 : Boolean) : Integer\n}";
     check(&call, "Declare operation `note` in `Account`", &[signature]);
     let guard = with(ATM, "alt b > amount", "alt isOpen");
@@ -100,25 +102,48 @@ fn a_member_finds_its_place_in_any_form_of_class() {
     ] {
         let source = format!("@startuml\n{class}\n/' context A inv: size > 0 '/\n@enduml\n");
         check(&source, "Declare attribute `size` in `A`", &[expected]);
-        check(&source.replace('\n', "\r\n"), "Declare attribute `size` in `A`", &[&expected.replace('\n', "\r\n")]);
+        check(
+            &source.replace('\n', "\r\n"),
+            "Declare attribute `size` in `A`",
+            &[&expected.replace('\n', "\r\n")],
+        );
     }
 }
 
 #[test]
 fn a_missing_class_is_declared_or_imported() {
     let machine = "@startuml door\n'@context Door\n[*] --> Shut\n@enduml\n";
-    check(machine, "Declare class `Door`", &["@startuml classes\nclass Door\n@enduml\n\n@startuml door"]);
+    check(
+        machine,
+        "Declare class `Door`",
+        &["@startuml classes\nclass Door\n@enduml\n\n@startuml door"],
+    );
     check(&format!("{ATM}{machine}"), "Declare class `Door`", &["end note\nclass Door\n@enduml"]);
     let apart = format!("{machine}=== lib/doors.puml\n@startuml\nclass Door\n@enduml\n");
-    check(&apart, "Import `Door` from lib/doors.puml", &["@startuml door\n'@import lib/doors.puml\n"]);
+    check(
+        &apart,
+        "Import `Door` from lib/doors.puml",
+        &["@startuml door\n'@import lib/doors.puml\n"],
+    );
 }
 
 #[test]
 fn the_missing_branch_is_added() {
-    check_branch(&with(ATM, "else\n  atm --> Customer : false\n", ""), "else\n  atm --> Customer : false\nend");
-    let machine = with(ELEVATOR, "Load --> Overloaded : [else]\nOverloaded --> Idle : removeWeight(w) / subtractFromWeight(w)\n", "");
-    check_branch(&with(&machine, "actualWeight <= maxWeight", "actualWeight <= 60"), "Load --> Idle : [else]");
-    let communication = "@startuml classes\nclass A {\n  run(x : Integer)\n  up()\n  down()\n}\n@enduml
+    check_branch(
+        &with(ATM, "else\n  atm --> Customer : false\n", ""),
+        "else\n  atm --> Customer : false\nend",
+    );
+    let machine = with(
+        ELEVATOR,
+        "Load --> Overloaded : [else]\nOverloaded --> Idle : removeWeight(w) / subtractFromWeight(w)\n",
+        "",
+    );
+    check_branch(
+        &with(&machine, "actualWeight <= maxWeight", "actualWeight <= 60"),
+        "Load --> Idle : [else]",
+    );
+    let communication =
+        "@startuml classes\nclass A {\n  run(x : Integer)\n  up()\n  down()\n}\n@enduml
 @startuml run\n'@context A::run\nallowmixing\nactor User\nobject \"a : A\" as a
 User --> a : run(x)\na --> a : 1a [x > 0]: up()\na --> a : 1b [x < 0]: down()\n@enduml\n";
     check_branch(communication, "a --> a : 1c [else]: down()");
@@ -129,7 +154,10 @@ fn a_counterexample_becomes_a_test_that_fails_until_the_model_is_mended() {
     let faulty = with(ATM, "alt b > amount", "alt b + 1 >= amount");
     let project = applied(&faulty, "Keep the counterexample as a test", Marked::verdicts);
     let suite = project.all_text().split_off(faulty.len());
-    assert!(suite.starts_with("test withdraw_precondition_unmet of withdraw {\n  given"), "{suite}");
+    assert!(
+        suite.starts_with("test withdraw_precondition_unmet of withdraw {\n  given"),
+        "{suite}"
+    );
     let codes: Vec<_> = project.diagnostics(&Verdicts::new()).iter().map(|it| it.code).collect();
     assert_eq!(codes, [Code::StaleTest]);
     assert_eq!(marked(&format!("{ATM}=== main.suite\n{suite}")).diagnostics(&Verdicts::new()), []);
@@ -158,7 +186,8 @@ end\n@enduml\n";
     check(sequence, title, &expected);
     let machine = "@startuml door\n[*] --> Shut¦\nShut --> Open : push [not jammed] / ring the bell
 Open --> Shut : pull(force) [force > 2] / count := count + 1\n@enduml\n";
-    let expected = ["'@context Door", "  count : Integer", "  pull(force : Integer)", "/ ringTheBell()"];
+    let expected =
+        ["'@context Door", "  count : Integer", "  pull(force : Integer)", "/ ringTheBell()"];
     check(machine, title, &expected);
     let activity = "@startuml make tea\nstart¦\n:boil water;\nif (is it strong?) then (yes)\n:add milk;\nendif\nstop\n@enduml\n";
     check(activity, title, &["'@context MakeTea::run", ":addMilk();", "if (\"is it strong?\")"]);

@@ -96,8 +96,16 @@ fn signature_help_follows_the_argument() {
         assert_eq!((help.overloads[0].signature().as_str(), help.argument), (signature, argument));
     };
     check(in_sequence("atm -> a : update(¦"), "update(newBalance : Integer)", 0);
-    check(with(LIBRARY, "12: borrow(item, loan)", "12: borrow(f(1, 2), ¦"), "borrow(item : Copy, loan : Loan)", 1);
-    check(in_rules("context Copy inv: 'a,b'.substring(1, ¦"), "substring(Integer, Integer) : String", 1);
+    check(
+        with(LIBRARY, "12: borrow(item, loan)", "12: borrow(f(1, 2), ¦"),
+        "borrow(item : Copy, loan : Loan)",
+        1,
+    );
+    check(
+        in_rules("context Copy inv: 'a,b'.substring(1, ¦"),
+        "substring(Integer, Integer) : String",
+        1,
+    );
 }
 
 #[test]
@@ -117,10 +125,29 @@ fn hover_shows_types_contracts_frames_and_knowledge() {
     check(with(ATM, "alt b >", "alt ¦b >"), &["b : Integer"]);
     check(with(LIBRARY, "loans@pre", "¦loans@pre"), &["Member::loans : Set(Loan) [0..5]"]);
     check(with(LIBRARY, "->isUnique", "->¦isUnique"), &["isUnique(x | value) : Boolean"]);
-    let sender = ["atm : ATM", "-- knows here:", "b : Integer", "amount : Integer", "a : Account", "account : Account"];
+    let sender = [
+        "atm : ATM",
+        "-- knows here:",
+        "b : Integer",
+        "amount : Integer",
+        "a : Account",
+        "account : Account",
+    ];
     check(with(ATM, "  atm -> a : update", "  ¦atm -> a : update"), &sender);
-    let receiver = ["a : Account", "-- knows here:", "newBalance : Integer", "balance : Integer", "atm : ATM [0..1]"];
+    let receiver = [
+        "a : Account",
+        "-- knows here:",
+        "newBalance : Integer",
+        "balance : Integer",
+        "atm : ATM [0..1]",
+    ];
     check(with(ATM, "-> a : update", "-> ¦a : update"), &receiver);
-    let numbered = ["cm : CopyManager", "-- knows here:", "copyId : Integer", "memberManager : MemberManager", "copies : Set(Copy)"];
+    let numbered = [
+        "cm : CopyManager",
+        "-- knows here:",
+        "copyId : Integer",
+        "memberManager : MemberManager",
+        "copies : Set(Copy)",
+    ];
     check(with(LIBRARY, "cm --> cm : 3a/4", "¦cm --> cm : 3a/4"), &numbered);
 }

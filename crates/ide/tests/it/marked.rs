@@ -3,7 +3,7 @@
 use oclave_coverage::Criteria;
 use oclave_ide::{Change, Verdicts, all_diagnostics, inquiries};
 use oclave_model::testing::project;
-use oclave_model::{Content, Database, Diagnostic, Location, SourceFile, TextSize};
+use oclave_model::{Content, Database, Db, Diagnostic, Location, SourceFile, TextSize};
 use oclave_solve::Solver;
 
 pub(crate) const ATM: &str = include_str!("../../../../tests/models/atm.puml");
@@ -38,7 +38,7 @@ pub(crate) fn marked(source: &str) -> Marked {
     let (path, text) = parts.iter().find(|(_, text)| text.contains('¦')).unwrap_or(&parts[0]);
     let clean: Vec<_> = parts.iter().map(|(path, text)| (*path, text.replace('¦', ""))).collect();
     let (db, _) = project(&clean.iter().map(|(path, text)| (*path, &**text)).collect::<Vec<_>>());
-    let file = oclave_model::Db::file(&db, path.as_ref());
+    let file = db.file(path.as_ref());
     Marked { db, file, offset: TextSize::new(text.find('¦').unwrap_or(0) as u32) }
 }
 

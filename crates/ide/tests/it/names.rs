@@ -12,7 +12,10 @@ use crate::marked::{ATM, ATM_SUITE, ELEVATOR, LIBRARY, Marked, marked, with};
 #[track_caller]
 fn check_definition(source: &str, expected: &str) {
     let project = marked(source);
-    assert_eq!(project.show(definition(&project.db, project.file, project.offset).unwrap()), expected);
+    assert_eq!(
+        project.show(definition(&project.db, project.file, project.offset).unwrap()),
+        expected
+    );
 }
 
 #[track_caller]
@@ -83,24 +86,39 @@ Till --> Card
 fn names_that_a_class_implies_follow_it() {
     let expected = ["Till --> Purse", "inv: purse.funds", "Till -> purse : charge()"];
     check_rename(&with(IMPLIED, "class Card", "class ¦Card"), "Purse", &expected);
-    check_rename(&with(IMPLIED, "User -> Till", "User -> ¦Till"), "Desk", &["class Desk", "Desk -> card"]);
+    check_rename(
+        &with(IMPLIED, "User -> Till", "User -> ¦Till"),
+        "Desk",
+        &["class Desk", "Desk -> card"],
+    );
     let expected = ["Till --> \"mine\" Card", "inv: mine.funds", "Till -> mine : charge()"];
     check_rename(&with(IMPLIED, "card.funds", "¦card.funds"), "mine", &expected);
 }
 
 #[test]
 fn sketch_tests_follow_participants_and_states() {
-    let sequence = with_tests("@startuml talk\nactor Ann\nAnn -> B¦ob : call Bob\nBob --> Ann : hello\n@enduml\n");
+    let sequence = with_tests(
+        "@startuml talk\nactor Ann\nAnn -> B¦ob : call Bob\nBob --> Ann : hello\n@enduml\n",
+    );
     let text = renamed(&sequence, "Eve").unwrap();
-    assert_eq!(text, sequence.replace('¦', "").replace("Bob", "Eve").replace("call Eve", "call Bob"));
-    let machine = with_tests("@startuml door\n[*] --> Sh¦ut\nShut --> Open : push\nOpen --> Shut : pull\n@enduml\n");
+    assert_eq!(
+        text,
+        marked(&sequence).all_text().replace("Bob", "Eve").replace("call Eve", "call Bob")
+    );
+    let machine = with_tests(
+        "@startuml door\n[*] --> Sh¦ut\nShut --> Open : push\nOpen --> Shut : pull\n@enduml\n",
+    );
     check_rename(&machine, "Closed", &["Open --> Closed", "in Closed"]);
 }
 
 #[test]
 fn a_rename_that_would_change_the_model_is_refused() {
     check_refusal(&with(ATM, "class ATM", "class ¦ATM"), "Account", "cannot become `Account`");
-    check_refusal(&with(ATM, "  update(newB", "  update(¦newB"), "balance", "cannot become `balance`");
+    check_refusal(
+        &with(ATM, "  update(newB", "  update(¦newB"),
+        "balance",
+        "cannot become `balance`",
+    );
     check_refusal(&with(ATM, "alt b >", "alt ¦b >"), "amount", "cannot become `amount`");
     check_refusal(&with(ATM, "alt b >", "alt ¦b >"), "and", "is not a name");
     check_refusal("@startuml\n¦Ann -> Bob : hi\n@enduml\n", "Bob", "that name is taken");
@@ -112,7 +130,8 @@ fn a_rename_that_would_change_the_model_is_refused() {
 }
 
 fn models_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let entries =
+        std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
     entries.filter(|path| path.extension().is_some_and(|it| it == "puml")).collect()
 }
 
@@ -141,12 +160,14 @@ fn renaming_any_name_of_any_example_leaves_its_diagnostics_and_coverage() {
         let mut places = tokens(&project.db, file, whole);
         let mut declarations = BTreeSet::new();
         places.retain(|(range, _)| {
-            declarations.insert(definition(&project.db, file, range.start()).map(|it| it.range.start()))
+            declarations
+                .insert(definition(&project.db, file, range.start()).map(|it| it.range.start()))
         });
         for (range, _) in places {
             let (_, old) = prepare_rename(&project.db, file, range.start()).unwrap();
             let shown = project.show(Location { file, range });
-            let originals: Vec<_> = files.iter().map(|it| it.text(&project.db).to_owned()).collect();
+            let originals: Vec<_> =
+                files.iter().map(|it| it.text(&project.db).to_owned()).collect();
             match rename(&mut project.db, &files, (file, range.start()), &format!("{old}Renamed")) {
                 Ok(change) => {
                     assert!(project.apply(&change).contains("Renamed"), "{shown}");

@@ -4,10 +4,10 @@
 mod coverage;
 mod generate;
 mod graph;
-mod verdicts;
-mod views;
 mod progress;
 mod test_run;
+mod verdicts;
+mod views;
 
 use oclave_coverage::Criteria;
 use oclave_generate::Selection;
@@ -32,8 +32,18 @@ const MARKS: &str = "oclave.marks";
 const PICTURE: &str = "oclave.picture";
 const COUNTEREXAMPLES: &str = "oclave.counterexamples";
 const VERDICTS: &str = "oclave.verdicts";
-pub(crate) const NAMES: [&str; 10] =
-    [GENERATE, DESCRIBE, COVERAGE, GRAPH, MARKS, PICTURE, COUNTEREXAMPLES, VERDICTS, RUN_TEST, SHOW_PATH];
+pub(crate) const NAMES: [&str; 10] = [
+    GENERATE,
+    DESCRIBE,
+    COVERAGE,
+    GRAPH,
+    MARKS,
+    PICTURE,
+    COUNTEREXAMPLES,
+    VERDICTS,
+    RUN_TEST,
+    SHOW_PATH,
+];
 pub(crate) const RUN_TEST: &str = "oclave.runTest";
 pub(crate) const SHOW_PATH: &str = "oclave.showPath";
 
@@ -78,7 +88,8 @@ pub(crate) async fn execute(backend: &Backend, parameters: ExecuteCommandParams)
     if ![GRAPH, MARKS, PICTURE, VERDICTS].contains(&parameters.command.as_str()) {
         backend.analysis.tell(State::reload_all);
     }
-    let title = if parameters.command == GENERATE { "Generating tests" } else { "Measuring coverage" };
+    let title =
+        if parameters.command == GENERATE { "Generating tests" } else { "Measuring coverage" };
     let token = parameters.work_done_progress_params.work_done_token;
     let is_long = [GENERATE, DESCRIBE, COVERAGE].contains(&parameters.command.as_str());
     let _progress = is_long.then(|| progress::show(backend, title, token));

@@ -1,8 +1,8 @@
 //! A suite's tests with their verdicts, for a test explorer.
 
-use oclave_coverage::measured;
-use oclave_coverage::suite::{entries_of, suite, suite_file};
-use oclave_model::diagrams;
+use std::collections::HashMap;
+
+use oclave_coverage::suite::{suite, suite_file};
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::Result;
 
@@ -19,17 +19,9 @@ pub(super) async fn verdicts(backend: &Backend, argument: Argument) -> Result<Va
         if suite.entries.is_empty() && !suite.errors.is_empty() {
             return Err(refusal("this suite has syntax errors; mend them first"));
         }
-        let mut runs = std::collections::HashMap::new();
-        for &diagram in diagrams(db, file) {
-            // It is `None` for a diagram with errors, whose tests prove nothing.
-            if entries_of(db, diagram).next().is_some()
-                && oclave_generate::Subject::new(db, diagram, selection.criteria).is_some()
-                && let Some(measured) = measured(db, diagram, selection.criteria)
-            {
-                let starts = entries_of(db, diagram).map(|entry| entry.range.start());
-                runs.extend(starts.zip(measured.runs.iter().map(|run| (&measured.vag, run))));
-            }
-        }
+        let outcomes = oclave_ide::test_outcomes(db, file, selection.criteria).into_iter();
+        let runs: HashMap<_, _> =
+            outcomes.map(|it| (it.entry.range.start(), (it.vag, it.run))).collect();
         let describe = |entry: &oclave_coverage::suite::Entry| {
             let mut test = json!({
                 "name": entry.name,

@@ -1,6 +1,8 @@
 use oclave_ide::{Action, Selected};
 use tower_lsp_server::jsonrpc::Result;
-use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse};
+use tower_lsp_server::ls_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse,
+};
 
 use crate::diagnostics::to_protocol;
 use crate::places::Places;
@@ -12,7 +14,8 @@ pub(crate) fn code_actions(
 ) -> Result<CodeActionResponse> {
     let files = state.files(&parameters.text_document.uri)?;
     let view @ View { db, document, .. } = state.view(&parameters.text_document.uri)?;
-    let (range, verdicts) = (document.text.text_range(parameters.range), &document.inquiries.verdicts);
+    let (range, verdicts) =
+        (document.text.text_range(parameters.range), &document.inquiries.verdicts);
     let selected = Selected { db, files: &files, file: document.file, range, verdicts };
     let is_wanted = |kind: &CodeActionKind| {
         let only = parameters.context.only.as_ref();
@@ -21,7 +24,11 @@ pub(crate) fn code_actions(
     let mut places = Places::new(state, db);
     let actions = oclave_ide::code_actions(selected, &view.diagnostics()).into_iter();
     let actions = actions.filter_map(|Action { title, change, answers }| {
-        let kind = if answers.is_some() { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE };
+        let kind = if answers.is_some() {
+            CodeActionKind::QUICKFIX
+        } else {
+            CodeActionKind::REFACTOR_REWRITE
+        };
         let action = CodeAction {
             title,
             kind: Some(Some(kind).filter(is_wanted)?),

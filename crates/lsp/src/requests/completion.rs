@@ -4,7 +4,10 @@ use tower_lsp_server::ls_types::*;
 
 use crate::state::{Cursor, State};
 
-pub(crate) fn completion(state: &mut State, parameters: CompletionParams) -> Result<CompletionResponse> {
+pub(crate) fn completion(
+    state: &mut State,
+    parameters: CompletionParams,
+) -> Result<CompletionResponse> {
     let at = parameters.text_document_position;
     let files = state.files(&at.text_document.uri)?;
     let Cursor { db, file, offset } = state.cursor(&at)?;
@@ -13,7 +16,8 @@ pub(crate) fn completion(state: &mut State, parameters: CompletionParams) -> Res
     let (range, written) = (text.range(range), file.text(state.view(&at.text_document.uri)?.db));
     let rest = written[offset.into()..].trim_start_matches(char::is_alphanumeric);
     let editor = state.capabilities.text_document.as_ref();
-    let has_snippets = editor.and_then(|it| it.completion.as_ref()?.completion_item.as_ref()?.snippet_support);
+    let has_snippets =
+        editor.and_then(|it| it.completion.as_ref()?.completion_item.as_ref()?.snippet_support);
     let item = |(rank, offer): (usize, Completion)| {
         let brackets = match &offer.parameters {
             Some(all) if !rest.starts_with('(') && all.is_empty() => "()",
@@ -25,7 +29,8 @@ pub(crate) fn completion(state: &mut State, parameters: CompletionParams) -> Res
         let edit = || TextEdit::new(range, format!("{}{brackets}", offer.label)).into();
         CompletionItem {
             kind: Some(item_kind(offer.kind)),
-            detail: (offer.detail.is_some() || offer.parameters.is_some()).then(|| offer.signature()),
+            detail: (offer.detail.is_some() || offer.parameters.is_some())
+                .then(|| offer.signature()),
             sort_text: Some(format!("{rank:05}")),
             insert_text_format: brackets.contains('$').then_some(InsertTextFormat::SNIPPET),
             text_edit: (!is_word || !brackets.is_empty()).then(edit),
@@ -73,5 +78,10 @@ fn signature(call: &Completion) -> SignatureInformation {
         ParameterInformation { label: ParameterLabel::LabelOffsets(span), documentation: None }
     });
     let parameters = Some(parameters.collect());
-    SignatureInformation { label: call.signature(), documentation: None, parameters, active_parameter: None }
+    SignatureInformation {
+        label: call.signature(),
+        documentation: None,
+        parameters,
+        active_parameter: None,
+    }
 }

@@ -10,7 +10,8 @@ pub(crate) fn hover(state: &mut State, parameters: HoverParams) -> Result<Option
     let code = found.lines.join("\n");
     // No text of the model can close a fence that has more backticks than all of it.
     let fence = "`".repeat(3 + code.matches('`').count());
-    let content = MarkupContent { kind: MarkupKind::Markdown, value: format!("{fence}ocl\n{code}\n{fence}") };
+    let content =
+        MarkupContent { kind: MarkupKind::Markdown, value: format!("{fence}ocl\n{code}\n{fence}") };
     let range = state.view(&at.text_document.uri)?.document.text.range(found.range);
     Ok(Some(Hover { contents: HoverContents::Markup(content), range: Some(range) }))
 }

@@ -4,7 +4,10 @@ use tower_lsp_server::ls_types::{InlayHint, InlayHintParams};
 
 use crate::state::{State, View};
 
-pub(crate) fn inlay_hints(state: &mut State, parameters: InlayHintParams) -> Result<Vec<InlayHint>> {
+pub(crate) fn inlay_hints(
+    state: &mut State,
+    parameters: InlayHintParams,
+) -> Result<Vec<InlayHint>> {
     let View { db, document, settings } = state.view(&parameters.text_document.uri)?;
     let (wanted, shown) = (document.text.text_range(parameters.range), state.preferences.hints);
     let verdicts = &document.inquiries.verdicts;

@@ -18,7 +18,8 @@ pub(crate) fn references(state: &mut State, parameters: ReferenceParams) -> Resu
     let at = parameters.text_document_position;
     let files = state.files(&at.text_document.uri)?;
     let View { db, document, .. } = state.view(&at.text_document.uri)?;
-    let mut found = oclave_ide::references(db, &files, (document.file, document.text.offset(at.position)));
+    let mut found =
+        oclave_ide::references(db, &files, (document.file, document.text.offset(at.position)));
     found.retain(|(_, is_declaration)| parameters.context.include_declaration || !is_declaration);
     let mut places = Places::new(state, db);
     Ok(found.into_iter().filter_map(|(place, _)| places.location(place)).collect())
@@ -33,12 +34,19 @@ pub(crate) fn highlights(
     let found = oclave_ide::highlights(db, document.file, document.text.offset(at.position));
     let highlight = |(range, is_declaration)| DocumentHighlight {
         range: document.text.range(range),
-        kind: Some(if is_declaration { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ }),
+        kind: Some(if is_declaration {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
     };
     Ok(found.into_iter().map(highlight).collect())
 }
 
-pub(crate) fn links(state: &mut State, parameters: DocumentLinkParams) -> Result<Vec<DocumentLink>> {
+pub(crate) fn links(
+    state: &mut State,
+    parameters: DocumentLinkParams,
+) -> Result<Vec<DocumentLink>> {
     let View { db, document, .. } = state.view(&parameters.text_document.uri)?;
     let link = |link: oclave_ide::Link| DocumentLink {
         range: document.text.range(link.range),

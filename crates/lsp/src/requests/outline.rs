@@ -15,7 +15,10 @@ pub(crate) fn document_symbols(
     parameters: DocumentSymbolParams,
 ) -> Result<DocumentSymbolResponse> {
     let View { db, document, .. } = state.view(&parameters.text_document.uri)?;
-    Ok(DocumentSymbolResponse::Nested(symbols(&document.text, oclave_ide::outline(db, document.file))))
+    Ok(DocumentSymbolResponse::Nested(symbols(
+        &document.text,
+        oclave_ide::outline(db, document.file),
+    )))
 }
 
 fn symbols(text: &Text, items: &[Item]) -> Vec<DocumentSymbol> {
@@ -70,7 +73,10 @@ fn symbol_kind(kind: Kind) -> SymbolKind {
     }
 }
 
-pub(crate) fn folding_ranges(state: &mut State, parameters: FoldingRangeParams) -> Result<Vec<FoldingRange>> {
+pub(crate) fn folding_ranges(
+    state: &mut State,
+    parameters: FoldingRangeParams,
+) -> Result<Vec<FoldingRange>> {
     let View { db, document, .. } = state.view(&parameters.text_document.uri)?;
     let fold = |range: oclave_model::TextRange| FoldingRange {
         start_line: document.text.line(range.start()),

@@ -90,9 +90,10 @@ impl State {
     pub(crate) fn configure(&mut self, settings: &serde_json::Value) {
         match Preferences::read(settings) {
             Some(Ok(preferences)) => (self.preferences, self.due) = (preferences, Due::EVERYTHING),
-            Some(Err(error)) => {
-                self.send(Notice::Message(MessageType::ERROR, format!("in oclave's settings: {error}")))
-            }
+            Some(Err(error)) => self.send(Notice::Message(
+                MessageType::ERROR,
+                format!("in oclave's settings: {error}"),
+            )),
             None => {}
         }
     }

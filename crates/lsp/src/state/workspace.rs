@@ -19,7 +19,8 @@ pub(crate) struct Cursor<'a> {
 impl State {
     pub(crate) fn cursor(&mut self, at: &TextDocumentPositionParams) -> Result<Cursor<'_>> {
         let document = self.view(&at.text_document.uri)?.document;
-        let (root, file, offset) = (document.root.clone(), document.file, document.text.offset(at.position));
+        let (root, file, offset) =
+            (document.root.clone(), document.file, document.text.offset(at.position));
         Ok(Cursor { db: &mut self.project(&root).db, file, offset })
     }
 
@@ -37,7 +38,9 @@ impl State {
             model_files(root).into_iter().flatten().for_each(|path| _ = db.file(&path));
         }
         let mut files = db.known_files();
-        files.retain(|it| it.path(db).starts_with(root) && matches!(it.content(db), Content::Text(_)));
+        files.retain(|it| {
+            it.path(db).starts_with(root) && matches!(it.content(db), Content::Text(_))
+        });
         files
     }
 
@@ -57,7 +60,11 @@ impl State {
         &self.projects[root].db
     }
 
-    pub(crate) fn change_folders(&mut self, added: &[WorkspaceFolder], removed: &[WorkspaceFolder]) {
+    pub(crate) fn change_folders(
+        &mut self,
+        added: &[WorkspaceFolder],
+        removed: &[WorkspaceFolder],
+    ) {
         let root = |folder: &WorkspaceFolder| -> PathBuf {
             root_of(&path_of(&folder.uri).join(oclave_project::SETTINGS_FILE)).into()
         };

@@ -67,8 +67,7 @@ pub(crate) fn checked<'db>(db: &'db dyn Db, binding: Binding<'db>) -> Checked {
             matches!(item.statement, Statement::Precondition(..) | Statement::Postcondition(..))
         });
         let diagnostics = if is_contract { checked.sink.diagnostics } else { Vec::new() };
-        checked =
-            Checked { sink: Sink { diagnostics, ..Sink::default() }, ..Checked::default() };
+        checked = Checked { sink: Sink { diagnostics, ..Sink::default() }, ..Checked::default() };
     }
     checked.items.shrink_to_fit();
     checked

@@ -27,6 +27,18 @@ local function list_uncovered(argument)
   end)
 end
 
+--- Puts the steps of a test into the quickfix list.
+function M.list_path(argument)
+  server.execute("oclave.showPath", argument, function(run)
+    local items = vim.tbl_map(function(step)
+      local file, line = vim.uri_to_fname(step.location.uri), step.location.range.start.line + 1
+      return { filename = file, lnum = line, text = step.label }
+    end, run.path)
+    vim.fn.setqflist({}, " ", { title = "oclave: " .. argument.test, items = items })
+    vim.cmd.cwindow()
+  end)
+end
+
 local function open_graph(argument)
   argument.line = vim.fn.line(".") - 1
   server.execute("oclave.graph", argument, function(drawing)

@@ -48,7 +48,12 @@ impl<'a> Draft<'a> {
         self.edits.push(Edit { range, text });
     }
 
-    pub(super) fn operation(&mut self, class: &str, name: &str, parameters: Vec<(String, &'static str)>) {
+    pub(super) fn operation(
+        &mut self,
+        class: &str,
+        name: &str,
+        parameters: Vec<(String, &'static str)>,
+    ) {
         let class = self.class(class);
         class.known.extend(parameters.iter().map(|(name, _)| name.clone()));
         class.operations.entry(name.into()).or_insert(Operation { parameters, result: None });
@@ -60,7 +65,12 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes the label a call, and gives its operation's name. A sender must have the arguments.
-    pub(super) fn call(&mut self, sender: Option<&str>, receiver: &str, label: TextRange) -> String {
+    pub(super) fn call(
+        &mut self,
+        sender: Option<&str>,
+        receiver: &str,
+        label: TextRange,
+    ) -> String {
         let (text, tree) = (self.text, self.expression(label));
         let Some(call) = tree.as_ref().and_then(Expression::as_call) else {
             let name = plain(&text[label]).to_lower_camel_case();
@@ -128,7 +138,8 @@ impl<'a> Draft<'a> {
             lines.push(format!("class {name} {{"));
             lines.extend(class.attributes.iter().map(|(name, ty)| format!("  {name} : {ty}")));
             for (name, Operation { parameters, result }) in &class.operations {
-                let parameters = parameters.iter().map(|(name, ty)| format!("{name} : {ty}")).join(", ");
+                let parameters =
+                    parameters.iter().map(|(name, ty)| format!("{name} : {ty}")).join(", ");
                 let result = result.map(|ty| format!(" : {ty}")).unwrap_or_default();
                 lines.push(format!("  {name}({parameters}){result}"));
             }
@@ -147,7 +158,9 @@ fn is_simple(tree: &Expression, may_be_call: bool) -> bool {
     tree.kind.for_each_child(&mut |child| are_simple &= is_simple(child, false));
     are_simple
         && match &*tree.kind {
-            ExpressionKind::Literal(_) | ExpressionKind::Unary(..) | ExpressionKind::Binary { .. } => true,
+            ExpressionKind::Literal(_)
+            | ExpressionKind::Unary(..)
+            | ExpressionKind::Binary { .. } => true,
             _ => {
                 let is_call = tree.as_call().is_some_and(|call| call.receiver.is_none());
                 tree.as_name().is_some() || may_be_call && is_call

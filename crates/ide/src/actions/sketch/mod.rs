@@ -46,9 +46,16 @@ fn read_machine(draft: &mut Draft<'_>, machine: &state::StateMachine, class: Str
     draft.class(&class);
     for statement in state_statements(&machine.regions) {
         match &statement.kind {
-            state::StatementKind::Transition(state::Transition { from, label: Some(label), .. }) => {
-                read_transition(draft, &class, label.range, matches!(from, state::Vertex::Terminal(_)))
-            }
+            state::StatementKind::Transition(state::Transition {
+                from,
+                label: Some(label),
+                ..
+            }) => read_transition(
+                draft,
+                &class,
+                label.range,
+                matches!(from, state::Vertex::Terminal(_)),
+            ),
             state::StatementKind::Description { text, .. } if text.text.contains('/') => {
                 read_transition(draft, &class, text.range, false)
             }

@@ -19,7 +19,8 @@ use crate::trees::{messages, participant_names, sequence_statements};
 /// Gives the argument of `'@context`.
 pub(super) fn read(draft: &mut Draft<'_>, sequence: &Sequence) -> Option<String> {
     let first = messages(&sequence.statements).next()?;
-    let mut reader = Reader { draft, classes: IndexMap::new(), calls: Vec::new(), replies: Vec::new() };
+    let mut reader =
+        Reader { draft, classes: IndexMap::new(), calls: Vec::new(), replies: Vec::new() };
     reader.name_classes(sequence, first.from.as_ref());
     let subject = reader.class(first.to.as_ref())?;
     for statement in sequence_statements(&sequence.statements) {
@@ -73,11 +74,12 @@ impl Reader<'_, '_> {
             let shown = declaration.and_then(|it| it.display.as_ref()).unwrap_or(name).as_str();
             let stated = shown.split_once(':').map(|(_, class)| class.trim());
             let mut spellings = stated.into_iter().chain([shown, name.as_str()]);
-            let class = spellings.find(|it| is_identifier(it)).map(upper_first).unwrap_or_else(|| {
-                let class = plain(&name.text).to_upper_camel_case();
-                self.draft.replace(name.range, class.clone());
-                class
-            });
+            let class =
+                spellings.find(|it| is_identifier(it)).map(upper_first).unwrap_or_else(|| {
+                    let class = plain(&name.text).to_upper_camel_case();
+                    self.draft.replace(name.range, class.clone());
+                    class
+                });
             self.draft.class(&class);
             self.classes.insert(name.text.clone(), class);
         }
@@ -85,12 +87,14 @@ impl Reader<'_, '_> {
 
     fn message(&mut self, message: &Message) {
         let Some(label) = &message.label else { return };
-        let (sender, receiver) = (self.class(message.from.as_ref()), self.class(message.to.as_ref()));
+        let (sender, receiver) =
+            (self.class(message.from.as_ref()), self.class(message.to.as_ref()));
         let (text, rest) = (self.draft.text, without_prefix(self.draft.text, label.range));
         let guard = split_prefix(&label.text, label.range.start()).guard;
         sender.iter().zip(guard).for_each(|(sender, guard)| self.draft.guard(sender, guard));
         let Some(receiver) = receiver.clone().filter(|_| !message.is_reply) else {
-            let is_answered = |it: &Call| Some(&it.receiver) == sender.as_ref() && it.sender == receiver;
+            let is_answered =
+                |it: &Call| Some(&it.receiver) == sender.as_ref() && it.sender == receiver;
             let call = self.calls.iter().rposition(is_answered);
             return self.replies.extend(call.map(|call| (call, rest)));
         };
@@ -110,7 +114,8 @@ impl Reader<'_, '_> {
     }
 
     fn fragment(&mut self, fragment: &Fragment, subject: &str) {
-        if matches!(fragment.kind, FragmentKind::Par | FragmentKind::Critical | FragmentKind::Group) {
+        if matches!(fragment.kind, FragmentKind::Par | FragmentKind::Critical | FragmentKind::Group)
+        {
             return;
         }
         let first = messages(&fragment.operands[0].statements).next();
