@@ -40,6 +40,8 @@ fn lenses_lead_from_no_test_to_all() {
         let uncovered = [
             "@startuml withdraw | 0 of 2 paths covered",
             "@startuml withdraw | Generate 2 tests",
+            "@startuml withdraw | Only: b > amount",
+            "@startuml withdraw | Only: b <= amount",
             "alt b > amount | Not covered: b > amount; b <= amount",
         ];
         assert_eq!(shown(editor), uncovered);

@@ -34,7 +34,7 @@ fn positions_are_right_after_emoji_and_a_fix_repairs_the_name() {
     parameters["range"] = range;
     parameters["context"] = json!({ "diagnostics": [] });
     let actions = editor.request("textDocument/codeAction", parameters).unwrap();
-    editor.edit("rules.ocl", &actions[0]["edit"]["changes"][editor.uri("rules.ocl")]);
+    editor.apply(&actions[0]["edit"]);
     assert_eq!(editor.text("rules.ocl"), RULES);
     assert_eq!(editor.codes("rules.ocl"), NONE);
 }

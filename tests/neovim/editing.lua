@@ -41,6 +41,8 @@ session.expect("context Account::funds() : Integer", text)
 assert(not text():find("getBalance"), text())
 vim.cmd.write()
 
+vim.fn.search("@startuml withdraw")
+vim.cmd("normal! zz")
 vim.cmd("Oclave generate")
 session.expect("2 of 2 paths covered", session.lenses)
 vim.cmd("Oclave suite")

@@ -43,6 +43,7 @@ export class Server {
       {
         documentSelector: documents(),
         outputChannel: this.log,
+        synchronize: { configurationSection: "oclave" },
         middleware: {
           executeCommand: (name, parameters, next): unknown =>
             name === GENERATE

@@ -12,10 +12,13 @@ pub(crate) fn code_lenses(state: &mut State, parameters: CodeLensParams) -> Resu
     let View { db, document, settings } = state.view(&parameters.text_document.uri)?;
     let lenses =
         oclave_ide::lenses(db, document.file, settings.criteria, &document.inquiries.verdicts);
-    Ok(lenses.into_iter().map(|lens| to_protocol(document, lens)).collect())
+    let neighbours = lenses.chunk_by(|one, other| one.offset == other.offset);
+    let placed = neighbours.flat_map(|lenses| lenses.iter().zip(0..));
+    Ok(placed.map(|(lens, column)| to_protocol(document, lens, column)).collect())
 }
 
-fn to_protocol(document: &Document, lens: Lens) -> CodeLens {
+/// Neovim orders the lenses of a line by their columns alone.
+fn to_protocol(document: &Document, lens: &Lens, column: u32) -> CodeLens {
     let mut argument = json!({ "uri": document.uri, "diagram": lens.diagram });
     match &lens.action {
         LensAction::Generate(Some(criterion)) => argument["criteria"] = json!([criterion.name()]),
@@ -32,7 +35,7 @@ fn to_protocol(document: &Document, lens: Lens) -> CodeLens {
         LensAction::Run(_) => RUN_TEST,
         LensAction::ShowPath(_) => SHOW_PATH,
     };
-    let start = Position::new(document.text.line(lens.offset), 0);
-    let command = Command::new(lens.title, command.into(), Some(vec![argument]));
+    let start = Position::new(document.text.line(lens.offset), column);
+    let command = Command::new(lens.title.clone(), command.into(), Some(vec![argument]));
     CodeLens { range: Range::new(start, start), command: Some(command), data: None }
 }
