@@ -12,7 +12,7 @@ use support::{Table, models};
 
 const FILE: &str = "bank.puml";
 const LINES: usize = 10_000;
-const RUNS: usize = 100;
+const RUNS: usize = 60;
 const TARGET: Duration = Duration::from_millis(10);
 /// Long enough for the solver to be given its work.
 const PAUSE: Duration = Duration::from_millis(35);

@@ -1,7 +1,7 @@
 //! What the editor and the command line show, in plain types.
 
-mod causes;
 mod actions;
+mod causes;
 mod change;
 mod completion;
 mod contracts;
@@ -31,8 +31,8 @@ mod text;
 mod tokens;
 mod trees;
 
-pub use causes::{cause_effect_drawing, causes_at};
 pub use actions::{Action, Selected, code_actions};
+pub use causes::{cause_effect_drawing, causes_at};
 pub use change::Change;
 pub use completion::{Completion, Kind, completions};
 pub use counterexamples::{Counterexample, trace_in_words};
