@@ -45,6 +45,14 @@ pub struct Verdict {
     pub(crate) counterexamples: BTreeMap<String, String>,
     /// Why no test can meet an obligation, by its id.
     pub(crate) obstacles: BTreeMap<Name, Status>,
+    pub(crate) is_stale: bool,
+}
+
+impl Verdict {
+    /// Notes that the next is being computed. Gives whether that changes what lenses say.
+    pub fn expire(&mut self) -> bool {
+        !self.obstacles.is_empty() && !std::mem::replace(&mut self.is_stale, true)
+    }
 }
 
 pub type Verdicts = BTreeMap<Topic, Verdict>;

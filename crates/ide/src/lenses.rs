@@ -52,12 +52,14 @@ pub fn lenses(db: &dyn Db, file: SourceFile, criteria: Criteria, verdicts: &Verd
         }
         let Some(measured) = measured(db, diagram, with_lens_criteria(criteria)) else { continue };
         let name = diagram.name(db);
-        let tally = Tally::new(measured, verdicts.get(&Topic::Diagram(name.clone())));
+        let verdict = verdicts.get(&Topic::Diagram(name.clone()));
+        let tally = Tally::new(measured, verdict);
+        let mark = if verdict.is_some_and(|it| it.is_stale) { " (stale)" } else { "" };
         let is_sound = lowered.is_none_or(|it| !it.has_errors);
         let generate = tally.offer(criteria).filter(|_| is_sound);
+        let headline = tally.headline().map(|title| (title + mark, LensAction::Describe));
         let above =
-            tally.headline().map(|title| (title, LensAction::Describe)).into_iter().chain(generate);
-        let above = above.chain(tally.open_paths().filter(|_| is_sound));
+            headline.into_iter().chain(generate).chain(tally.open_paths().filter(|_| is_sound));
         let above = above.map(|(title, action)| (diagram.offset(db), title, action));
         let decisions = tally.open_decisions().filter_map(|(decision, title)| {
             let offset = file_range(db, diagram, lowered?.range(decision)).start();

@@ -1,5 +1,6 @@
 mod actions;
 mod completion;
+mod corpus;
 mod incremental;
 mod marked;
 mod names;

@@ -96,6 +96,15 @@ fn names_that_a_class_implies_follow_it() {
 }
 
 #[test]
+fn a_diagram_and_an_object_are_renamed_wherever_they_are_named() {
+    let outer = "@startuml outer\nA -> B : go\nref over A, B : inner\n@enduml\n";
+    let source = format!("{outer}@startuml in¦ner\nB -> A : back\n@enduml\n");
+    check_rename(&with_tests(&source), "reply", &["A, B : reply", "@startuml reply", "of reply {"]);
+    let objects = "@startuml one\nobject \"¦a : Account\" as a {\n  balance = 1\n}\nobject \"m : ATM\" as m\nm -- a\n@enduml\n";
+    check_rename(&format!("{ATM}{objects}"), "mine", &["\"mine : Account\" as mine", "m -- mine"]);
+}
+
+#[test]
 fn sketch_tests_follow_participants_and_states() {
     let sequence = with_tests(
         "@startuml talk\nactor Ann\nAnn -> B¦ob : call Bob\nBob --> Ann : hello\n@enduml\n",

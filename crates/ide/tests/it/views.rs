@@ -35,6 +35,17 @@ fn hints_show_assumptions_and_open_branches() {
 }
 
 #[test]
+fn a_count_that_rests_on_an_old_verdict_says_so() {
+    let dead = marked(&with(ATM, "alt b > amount", "alt b < 0"));
+    let mut verdicts = dead.verdicts();
+    let headline =
+        |it: &Verdicts| lenses(&dead.db, dead.file, Criteria::default(), it).remove(0).title;
+    let fresh = headline(&verdicts);
+    verdicts.values_mut().for_each(|verdict| _ = verdict.expire());
+    assert_eq!(headline(&verdicts), format!("{fresh} (stale)"));
+}
+
+#[test]
 fn the_outline_folds_and_tokens_follow_the_text() {
     let project = marked(ATM);
     let Marked { ref db, file, .. } = project;

@@ -63,6 +63,11 @@ impl State {
 
     /// Gives the solver's new work. It stops when interrupted, and goes on at the next call.
     pub(crate) fn catch_up(&mut self, mut is_interrupted: impl FnMut() -> bool) -> Vec<Job> {
+        let mut jobs = Vec::new();
+        if self.due.inquiries {
+            self.due.inquiries =
+                surviving(|| self.inquire(&mut jobs, &mut is_interrupted)) == Some(false);
+        }
         if let (true, Some(editor)) = (take(&mut self.due.lenses), &self.capabilities.workspace) {
             if editor.code_lens.as_ref().is_some_and(|it| it.refresh_support == Some(true)) {
                 self.send(Notice::RefreshLenses);
@@ -70,11 +75,6 @@ impl State {
             if editor.inlay_hint.as_ref().is_some_and(|it| it.refresh_support == Some(true)) {
                 self.send(Notice::RefreshHints);
             }
-        }
-        let mut jobs = Vec::new();
-        if self.due.inquiries {
-            self.due.inquiries =
-                surviving(|| self.inquire(&mut jobs, &mut is_interrupted)) == Some(false);
         }
         jobs
     }
@@ -86,7 +86,10 @@ impl State {
             let mut topics = BTreeSet::new();
             for (topic, inquiry) in oclave_ide::inquiries(db, document.file, settings.criteria) {
                 topics.insert(topic.clone());
-                jobs.extend(inquiry.and_then(|it| document.inquiries.renew(path, topic, it)));
+                let job = inquiry.and_then(|it| document.inquiries.renew(path, topic.clone(), it));
+                let last = document.inquiries.verdicts.get_mut(&topic).filter(|_| job.is_some());
+                self.due.lenses |= last.is_some_and(Verdict::expire);
+                jobs.extend(job);
                 if is_interrupted() {
                     return false;
                 }

@@ -1,18 +1,19 @@
 //! Turns a sketch into a typed diagram: prose becomes calls and quoted guards, and classes declare them.
 
 mod draft;
+mod machine;
 mod sequence;
 
 use heck::ToUpperCamelCase;
-use oclave_model::{Context, Edit, TextRange, context, parsed, scope};
+use oclave_model::{Context, Edit, context, parsed, scope};
+use oclave_syntax::diagram::Body;
 use oclave_syntax::diagram::activity::{self, ActionKind, Activity};
-use oclave_syntax::diagram::{Body, state};
 
 use super::declare::new_diagram;
 use super::{Offer, Selected};
 use crate::Change;
-use crate::text::{is_identifier, line_below, range_of};
-use crate::trees::{activity_statements, diagram_at, state_statements};
+use crate::text::{is_identifier, line_below};
+use crate::trees::{activity_statements, diagram_at};
 use draft::Draft;
 
 pub(super) fn make_typed(selected: Selected<'_>) -> Option<Offer> {
@@ -29,7 +30,7 @@ pub(super) fn make_typed(selected: Selected<'_>) -> Option<Offer> {
     let owner = owner.unwrap_or_else(|| "Subject".into());
     let subject = match &parsed.tree.body {
         Body::Sequence(sequence) => sequence::read(&mut draft, sequence)?,
-        Body::State(machine) => read_machine(&mut draft, machine, owner),
+        Body::State(machine) => machine::read(&mut draft, machine, owner),
         Body::Activity(steps @ Activity::Current(_)) => read_activity(&mut draft, steps, owner),
         _ => return None,
     };
@@ -40,51 +41,6 @@ pub(super) fn make_typed(selected: Selected<'_>) -> Option<Offer> {
     let labels = draft.edits.into_iter().map(|edit| Edit { range: edit.range + offset, ..edit });
     let change = Change::of(file, classes.into_iter().chain([directive]).chain(labels));
     Some(("Turn this sketch into a typed diagram".into(), change))
-}
-
-fn read_machine(draft: &mut Draft<'_>, machine: &state::StateMachine, class: String) -> String {
-    draft.class(&class);
-    for statement in state_statements(&machine.regions) {
-        match &statement.kind {
-            state::StatementKind::Transition(state::Transition {
-                from,
-                label: Some(label),
-                ..
-            }) => read_transition(
-                draft,
-                &class,
-                label.range,
-                matches!(from, state::Vertex::Terminal(_)),
-            ),
-            state::StatementKind::Description { text, .. } if text.text.contains('/') => {
-                read_transition(draft, &class, text.range, false)
-            }
-            _ => {}
-        }
-    }
-    class
-}
-
-/// `trigger [guard] / action; action`
-fn read_transition(draft: &mut Draft<'_>, class: &str, label: TextRange, is_initial: bool) {
-    let text = draft.text;
-    let (cause, actions) = text[label].split_once('/').unwrap_or((&text[label], ""));
-    let (trigger, guard) = cause.split_once('[').unwrap_or((cause, ""));
-    let part = |part: &str| (!part.trim().is_empty()).then(|| range_of(text, part.trim()));
-    let is_built_in = |range: &TextRange| {
-        let word = text[*range].split('(').next().unwrap_or_default().trim().to_lowercase();
-        ["entry", "enter", "exit", "do", "after", "when", "defer"].contains(&word.as_str())
-    };
-    if let Some(trigger) = part(trigger).filter(|it| !is_built_in(it)) {
-        // Nothing triggers the way from the initial state, so its words are an action.
-        if is_initial && actions.is_empty() {
-            draft.edits.push(Edit { range: TextRange::empty(trigger.start()), text: "/ ".into() });
-        }
-        draft.call(None, class, trigger);
-    }
-    part(guard.trim_end().trim_end_matches(']')).into_iter().for_each(|it| draft.guard(class, it));
-    let actions = actions.split(';').filter_map(part).filter(|it| !is_built_in(it));
-    actions.for_each(|action| draft.action(class, action));
 }
 
 fn read_activity(draft: &mut Draft<'_>, steps: &Activity, class: String) -> String {

@@ -25,7 +25,7 @@ pub(super) fn read(draft: &mut Draft<'_>, sequence: &Sequence) -> Option<String>
     let subject = reader.class(first.to.as_ref())?;
     for statement in sequence_statements(&sequence.statements) {
         match &statement.kind {
-            StatementKind::Message(message) => reader.message(message),
+            StatementKind::Message(message) => reader.message(message, statement.range, &subject),
             StatementKind::Return(Some(label)) => {
                 let call = reader.calls.len().checked_sub(1);
                 reader.replies.extend(call.map(|call| (call, label.range)));
@@ -71,24 +71,46 @@ impl Reader<'_, '_> {
             {
                 continue;
             }
-            let shown = declaration.and_then(|it| it.display.as_ref()).unwrap_or(name).as_str();
-            let stated = shown.split_once(':').map(|(_, class)| class.trim());
-            let mut spellings = stated.into_iter().chain([shown, name.as_str()]);
-            let class =
-                spellings.find(|it| is_identifier(it)).map(upper_first).unwrap_or_else(|| {
-                    let class = plain(&name.text).to_upper_camel_case();
-                    self.draft.replace(name.range, class.clone());
-                    class
-                });
+            let class = self.class_of(name, declaration.and_then(|it| it.display.as_ref()));
             self.draft.class(&class);
             self.classes.insert(name.text.clone(), class);
         }
     }
 
-    fn message(&mut self, message: &Message) {
-        let Some(label) = &message.label else { return };
+    /// Where neither the name nor the drawn text can name a class, that text is changed to one that can.
+    fn class_of(&mut self, name: &Text, display: Option<&Text>) -> String {
+        let shown = display.unwrap_or(name);
+        let is_prose = shown.text.contains(' ') && !shown.text.contains(':');
+        match shown.text.split_once(':').map(|(_, class)| class.trim()) {
+            Some(stated) if is_identifier(stated) => stated.into(),
+            _ if is_identifier(&shown.text) => upper_first(&shown.text),
+            _ if is_prose && is_identifier(&name.text) => upper_first(&name.text),
+            _ => {
+                let words = plain(&shown.text).to_upper_camel_case();
+                let class = if is_identifier(&words) { words } else { format!("Part{words}") };
+                self.draft.replace(shown.range, class.clone());
+                class
+            }
+        }
+    }
+
+    fn message(&mut self, message: &Message, statement: TextRange, subject: &str) {
         let (sender, receiver) =
             (self.class(message.from.as_ref()), self.class(message.to.as_ref()));
+        // The test reaches every other object through the one under test.
+        let linked = sender.as_deref().unwrap_or(subject);
+        let target = receiver.clone().filter(|it| it != linked && !message.is_reply);
+        self.draft.class(linked).links.extend(target);
+        let Some(label) = &message.label else {
+            if let Some(receiver) = receiver.filter(|_| !message.is_reply) {
+                let has_colon = self.draft.text[statement].ends_with(':');
+                let label = if has_colon { " handle()" } else { " : handle()" };
+                self.draft.replace(TextRange::empty(statement.end()), label.into());
+                self.draft.operation(&receiver, "handle", Vec::new());
+                self.calls.push(Call { sender, receiver, operation: "handle".into() });
+            }
+            return;
+        };
         let (text, rest) = (self.draft.text, without_prefix(self.draft.text, label.range));
         let guard = split_prefix(&label.text, label.range.start()).guard;
         sender.iter().zip(guard).for_each(|(sender, guard)| self.draft.guard(sender, guard));
@@ -102,9 +124,7 @@ impl Reader<'_, '_> {
         let call = assigned.map_or(rest, |(_, call)| range_of(text, call.trim_start()));
         let operation = self.draft.call(sender.as_deref(), &receiver, call);
         if let Some(sender) = &sender {
-            let class = self.draft.class(sender);
-            class.links.extend((*sender != receiver).then(|| receiver.clone()));
-            class.known.extend(assigned.map(|(name, _)| name.trim().to_owned()));
+            self.draft.class(sender).known.extend(assigned.map(|(name, _)| name.trim().to_owned()));
         }
         if let Some((name, _)) = assigned {
             let ty = crate::actions::guess::type_of_name(text, name.trim());
