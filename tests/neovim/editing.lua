@@ -23,16 +23,16 @@ session.expect("  fee : Integer\n}", text)
 
 vim.fn.append(vim.fn.search("^else"), "  atm -> a : getB")
 vim.cmd("normal! j")
--- The keys run in insert mode, where the menu is.
-_G.await_menu = function()
+-- The menu exists in insert mode only.
+vim.keymap.set("i", "<F2>", function()
+  vim.lsp.completion.get()
   session.expect("getBalance", function()
     return vim.inspect(vim.fn.complete_info({ "items" }).items)
   end)
-end
+end)
 vim.o.completeopt = "menuone"
 vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)
-local keys = "A<Cmd>lua vim.lsp.completion.get() await_menu()<CR><C-y><Esc>"
-vim.api.nvim_feedkeys(vim.keycode(keys), "x", false)
+vim.api.nvim_feedkeys(vim.keycode("A<F2><C-y><Esc>"), "x", false)
 session.expect("else\n  atm -> a : getBalance()\n", text)
 
 vim.fn.search("getBalance", "b")

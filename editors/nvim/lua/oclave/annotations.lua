@@ -20,10 +20,56 @@ local function refresh_lenses_by_hand(client, buffer)
   refresh()
 end
 
+-- Longer than Neovim's own wait after an edit, so that typing causes no flicker.
+local SETTLING_MS = 300
+
+local function describe(lenses)
+  local lines = vim.tbl_map(function(lens)
+    return lens.range.start.line .. " " .. lens.command.title
+  end, lenses)
+  table.sort(lines)
+  return lines
+end
+
+local function redraw_if_outdated(client, buffer)
+  local filter = { bufnr = buffer, client_id = client.id }
+  local parameters = { textDocument = { uri = vim.uri_from_bufnr(buffer) } }
+  client:request("textDocument/codeLens", parameters, function(_, fresh)
+    if
+      not (fresh and vim.api.nvim_buf_is_loaded(buffer) and vim.lsp.codelens.is_enabled(filter))
+    then
+      return
+    end
+    local shown = vim.tbl_map(function(item)
+      return item.lens
+    end, vim.lsp.codelens.get(filter))
+    if not vim.deep_equal(describe(shown), describe(fresh)) then
+      vim.lsp.codelens.enable(false, { bufnr = buffer })
+      vim.lsp.codelens.enable(true, { bufnr = buffer })
+    end
+  end, buffer)
+end
+
+-- Neovim 0.12 ignores the server's request to refresh the lenses of a buffer that was ever edited.
+local function follow_refresh_requests(client)
+  local requests = 0
+  client.handlers["workspace/codeLens/refresh"] = function()
+    requests = requests + 1
+    local own = requests
+    vim.defer_fn(function()
+      for buffer in pairs(own == requests and client.attached_buffers or {}) do
+        redraw_if_outdated(client, buffer)
+      end
+    end, SETTLING_MS)
+    return vim.NIL
+  end
+end
+
 function M.attach(client, buffer)
   local settings = require("oclave.settings").get()
   if settings.lenses and vim.lsp.codelens.enable then
     vim.lsp.codelens.enable(true, { bufnr = buffer })
+    follow_refresh_requests(client)
   elseif settings.lenses then
     refresh_lenses_by_hand(client, buffer)
   end
