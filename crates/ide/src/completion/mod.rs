@@ -14,6 +14,7 @@ use oclave_model::{
     Code, Database, Db, Diagram, Scope, Sought, SourceFile, TextRange, TextSize, diagrams, parsed,
     scope,
 };
+use oclave_syntax::FileKind;
 use oclave_syntax::diagram::Body;
 use oclave_syntax::diagram::structure::EntityKind;
 use oclave_syntax::suite::quote_title;
@@ -107,7 +108,7 @@ pub fn completions(
             Code::ALL.iter().map(|code| code.name()).chain(criteria).flat_map(keywords).collect()
         }
         Situation::Files => (files.iter())
-            .filter(|&&it| it != file && !it.has_extension(db, "suite"))
+            .filter(|&&it| it != file && is_model(db, it))
             .map(|&other| Completion::new(&relative_path(db, file, other), Kind::File))
             .collect(),
         Situation::Diagrams => behaviours()
@@ -141,6 +142,11 @@ pub fn completions(
         _ => word.start(),
     };
     (TextRange::new(start, offset), all)
+}
+
+fn is_model(db: &dyn Db, file: SourceFile) -> bool {
+    let extension = file.path(db).extension().and_then(|extension| extension.to_str());
+    extension.and_then(FileKind::from_extension).is_some() || file.has_extension(db, "ocl")
 }
 
 fn keywords(words: &str) -> impl Iterator<Item = Completion> {

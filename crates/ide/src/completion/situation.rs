@@ -2,6 +2,7 @@
 
 use oclave_model::{Db, Diagram, SourceFile, TextRange, TextSize, file_range, parsed};
 use oclave_syntax::diagram::Body;
+use oclave_syntax::diagram::structure::EntityKind;
 
 use crate::text::{is_name_letter, line_at, line_before, word_at};
 use crate::trees::diagram_at;
@@ -29,7 +30,7 @@ pub(crate) enum Situation {
     Elements,
     Classes,
     Types,
-    /// After `Class::` where an operation or attribute is named and not used.
+    /// Of the named class, where one is named and not used: after `context Class::`, or in an object.
     Members(String),
     Codes,
     Files,
@@ -166,11 +167,20 @@ fn in_diagram<'db>(
         Body::Activity(_) if before.is_empty() => Situation::Keywords(IN_ACTIVITIES),
         Body::Activity(_) => label(""),
         Body::Class(structure) => {
-            let mut bodies = structure.entities.iter().map(|it| file_range(db, diagram, it.range));
             let line = line_at(diagram.file(db).text(db), offset).start();
-            let is_member = bodies.any(|body| body.start() < line && offset <= body.end());
+            let holder = structure.entities.iter().find(|entity| {
+                let body = file_range(db, diagram, entity.range);
+                body.start() < line && offset <= body.end()
+            });
+            let is_member = holder.is_some();
             match () {
                 _ if is_member && before.contains('=') => Situation::Expression(""),
+                _ if let Some(object) = holder.filter(|it| it.kind == EntityKind::Object) => {
+                    let drawn = object.display.as_ref().unwrap_or(&object.name);
+                    Situation::Members(
+                        drawn.text.rsplit(':').next().unwrap_or_default().trim().into(),
+                    )
+                }
                 _ if is_member && before.trim_end().ends_with([':', '<']) => Situation::Types,
                 _ if is_member => Situation::Nothing,
                 _ if has_label => label(""),

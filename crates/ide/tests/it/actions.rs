@@ -1,7 +1,7 @@
 use oclave_ide::{Selected, Verdicts, code_actions};
 use oclave_model::{Code, TextRange, TextSize};
 
-use crate::marked::{ATM, ELEVATOR, Marked, marked, with};
+use crate::marked::{ATM, ELEVATOR, LIBRARY, Marked, marked, with};
 
 /// Applies the action that is offered anywhere in the cursor's file, or only at the cursor if there is one.
 #[track_caller]
@@ -80,6 +80,13 @@ fn a_gap_is_closed_along_the_messages_and_in_every_signature() {
 }
 
 #[test]
+fn a_gap_in_a_communication_diagram_is_closed() {
+    let source = with(LIBRARY, "validateCopy(copyId : Integer)", "validateCopy()");
+    let source = with(&source, "]: validateCopy(copyId)", "]: validateCopy()");
+    check(&source, "Pass `copyId` along `validateCopy`", &[LIBRARY]);
+}
+
+#[test]
 fn missing_members_are_declared_with_the_types_that_their_use_implies() {
     let call =
         with(ATM, "  a --> atm\n", "  a --> atm\n  atm -> a : n := note(amount, 'x', b > 0)\n");
@@ -142,6 +149,9 @@ fn the_missing_branch_is_added() {
         &with(&machine, "actualWeight <= maxWeight", "actualWeight <= 60"),
         "Load --> Idle : [else]",
     );
+    let activity = "@startuml classes\nclass A {\n  n : Integer\n  run(x : Integer)\n}\n@enduml
+@startuml run\n'@context A::run\nstart\nswitch (x)\ncase (1)\n:n := 1;\ncase (2)\n:n := 2;\nendswitch\nstop\n@enduml\n";
+    check_branch(activity, "case (else)\nendswitch");
     let communication =
         "@startuml classes\nclass A {\n  run(x : Integer)\n  up()\n  down()\n}\n@enduml
 @startuml run\n'@context A::run\nallowmixing\nactor User\nobject \"a : A\" as a

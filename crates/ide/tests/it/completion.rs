@@ -76,6 +76,29 @@ fn diagrams_offer_their_elements_directives_and_keywords() {
 }
 
 #[test]
+fn activities_objects_markdown_and_new_files_have_completion_too() {
+    let activity = |line| {
+        format!("{ATM}@startuml act\n'@context ATM::withdraw\nstart\n{line}\nstop\n@enduml\n")
+    };
+    check(&activity(":result := account.¦"), "balance");
+    check(&activity("if (¦"), "amount account");
+    check(&activity("while (account.¦) is (yes)\nendwhile"), "balance");
+    check(
+        &format!("{ATM}@startuml o\nobject \"a : Account\" as a {{\n  ¦\n}}\n@enduml\n"),
+        "balance",
+    );
+    check(&format!("=== a.md\n```plantuml\n{}```\n", in_sequence("atm -> a : ¦")), "update");
+    check(&in_sequence("atm -> a : update(¦").replace('\n', "\r\n"), "amount");
+    check("¦", "@startuml");
+    check("@startuml\n¦", "class participant");
+    check(
+        "@startuml\nclass A {\n  n : Integer\n}\nnote right of A\n  inv: ¦\nend note\n@enduml\n",
+        "n",
+    );
+    check("@startuml\nclass A {\n  n : Integer\n}\nnote right of A\n  inv: self.¦\n@enduml\n", "n");
+}
+
+#[test]
 fn suites_offer_objects_operations_and_keywords() {
     let suite = |old, new| with(&format!("{ATM}{ATM_SUITE}"), old, new);
     check(&suite("when  atm.withdraw(1)", "when  atm.¦"), "withdraw");

@@ -105,6 +105,22 @@ fn a_diagram_and_an_object_are_renamed_wherever_they_are_named() {
 }
 
 #[test]
+fn included_text_is_renamed_once_and_its_other_users_with_it() {
+    let user = |name| {
+        format!("@startuml {name}\n!include part.iuml\n/' context A inv: size > 0 '/\n@enduml\n")
+    };
+    let main = with(&user("one"), "size", "¦size");
+    let source = format!(
+        "{main}=== two.puml\n{}=== part.iuml\nclass A {{\n  size : Integer\n}}\n",
+        user("two")
+    );
+    assert_eq!(
+        renamed(&source, "length"),
+        Ok(marked(&source).all_text().replace("size", "length"))
+    );
+}
+
+#[test]
 fn sketch_tests_follow_participants_and_states() {
     let sequence = with_tests(
         "@startuml talk\nactor Ann\nAnn -> B¦ob : call Bob\nBob --> Ann : hello\n@enduml\n",
