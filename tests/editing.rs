@@ -45,7 +45,10 @@ fn a_name_is_found_explained_and_completed() {
             (&hover["range"], &hover["contents"]["value"]),
             (&range, &json!("```ocl\n口座::balance : Integer\n```"))
         );
-        assert_eq!(at_balance(editor, "completion", json!({}))[0]["detail"], "balance : Integer");
+        assert_eq!(
+            at_balance(editor, "completion", json!({}))["items"][0]["detail"],
+            "balance : Integer"
+        );
         let uses =
             at_balance(editor, "references", json!({ "context": { "includeDeclaration": false } }));
         assert_eq!(uses.as_array().unwrap().len(), 2);

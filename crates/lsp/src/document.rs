@@ -63,6 +63,11 @@ impl Text {
 
     pub(crate) fn position(&self, offset: TextSize) -> Position {
         let line = self.line(offset);
+        if self.0.len_bytes() == self.0.len_chars() {
+            let column =
+                usize::from(offset).min(self.0.len_bytes()) - self.0.line_to_byte(line as usize);
+            return Position::new(line, column as u32);
+        }
         let character = self.0.byte_to_char(usize::from(offset).min(self.0.len_bytes()));
         let before = self.0.slice(self.0.line_to_char(line as usize)..character);
         Position::new(line, before.len_utf16_cu() as u32)

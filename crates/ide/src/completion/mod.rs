@@ -80,7 +80,7 @@ impl Completion {
 }
 
 /// The text that a choice replaces, and the choices, likeliest first. The editor filters them by what is
-/// typed. The database is left as it was.
+/// typed, and asks again after the first letter. The database is left as it was.
 pub fn completions(
     db: &mut Database,
     files: &[SourceFile],
@@ -125,12 +125,13 @@ pub fn completions(
             if !before[..before.len() - usize::from(offset - word.start())].ends_with(['.', '>']) {
                 all.extend(keywords(words));
             }
-            all.extend(
-                is_value
-                    .then(|| keywords(IN_VALUES).chain(class_names(&classes)))
-                    .into_iter()
-                    .flatten(),
-            );
+            if is_value {
+                all.extend(keywords(IN_VALUES));
+            }
+            // There may be thousands, and few expressions start with one.
+            if is_value && file.text(db)[word].starts_with(|first: char| !first.is_lowercase()) {
+                all.extend(class_names(&classes));
+            }
             all
         }
     };

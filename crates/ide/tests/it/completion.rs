@@ -52,6 +52,7 @@ fn ocl_offers_members_the_library_and_locals() {
     check(&in_rules("context Copy inv: let n = id in ¦"), "n status");
     check(&in_rules("context Copy inv: status = Status::¦"), "available checkedOut");
     check(&in_rules("context Copy inv: status = ¦"), "available");
+    check(&in_rules("context Copy inv: St¦"), "Status");
     check(&in_rules("context ¦"), "Copy Member");
     check(&in_rules("context Copy::¦"), "lend status");
     check(&with(ATM, "pre: amount > 0", "post: ¦"), "result amount account");

@@ -38,7 +38,8 @@ pub(crate) fn completion(
             ..CompletionItem::default()
         }
     };
-    Ok(CompletionResponse::Array(all.into_iter().enumerate().map(item).collect()))
+    let items = all.into_iter().enumerate().map(item).collect();
+    Ok(CompletionList { is_incomplete: range.start == range.end, items }.into())
 }
 
 fn item_kind(kind: Kind) -> CompletionItemKind {
