@@ -1,5 +1,5 @@
 // Builds oclave-PLATFORM.vsix with the server and Z3 inside.
-// Usage: npm run package [-- SERVER]. Without SERVER, it makes a release build.
+// Usage: npm run package [-- --debug]. The server is a release build unless --debug is given.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -28,9 +28,9 @@ function cargo(...command) {
   };
 }
 
-const given = process.argv[2];
-const built = cargo("build", "--package", "oclave", ...(given ? [] : ["--release"]));
-const server = given ?? built.programs[0];
+const profile = process.argv.includes("--debug") ? [] : ["--release"];
+const built = cargo("build", "--package", "oclave", ...profile);
+const server = built.programs[0];
 
 rmSync("server", { recursive: true, force: true });
 mkdirSync("server");

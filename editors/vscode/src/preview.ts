@@ -8,7 +8,7 @@ import { reasonOf, type Server } from "./server";
 
 const DIAGRAM = "Diagram";
 const COUNTEREXAMPLE = "Counterexample";
-const GRAPH_TITLES: Record<string, string> = { vag: "VAG", "cause-effect": "Cause-effect" };
+const GRAPHS = { vag: "VAG", "cause-effect": "Cause-effect" };
 
 interface Drawn extends Picture {
   diagram: string;
@@ -31,7 +31,10 @@ export class Preview {
   ) {
     context.subscriptions.push(
       vscode.commands.registerCommand("oclave.showPreview", () => this.show(DIAGRAM)),
-      vscode.commands.registerCommand("oclave.showGraph", () => this.show("VAG")),
+      vscode.commands.registerCommand("oclave.showGraph", () => this.show(GRAPHS.vag)),
+      vscode.commands.registerCommand("oclave.showCauseEffect", () =>
+        this.show(GRAPHS["cause-effect"]),
+      ),
       server.onNews(() => this.update()),
       vscode.window.onDidChangeActiveTextEditor((editor) => this.follow(editor)),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
@@ -140,8 +143,8 @@ export class Preview {
   private views(document: vscode.TextDocument, { diagram, isBehaviour }: Drawn) {
     const views = new Map<string, () => Promise<Content> | Content | undefined>();
     views.set(DIAGRAM, () => undefined);
-    for (const kind of isBehaviour ? (this.server.offers().graphs ?? ["vag"]) : []) {
-      views.set(GRAPH_TITLES[kind] ?? kind, () =>
+    for (const [kind, title] of isBehaviour ? Object.entries(GRAPHS) : []) {
+      views.set(title, () =>
         this.server.ask<string>("oclave.graph", document, { diagram, kind }).then(
           (svg) => ({ kind: "graph", svg }),
           (error: unknown) => ({ kind: "notice", text: reasonOf(error) }),

@@ -1,9 +1,11 @@
 // The webview: shows the pages that the extension sends.
 import type { Content, Page, Request } from "../src/messages";
 import { render, sanitised } from "./engine";
-import { originOf, traced } from "./tracing";
+import { hasOwnColours, originOf, traced } from "./tracing";
 
 const ZOOM_STEP = 1.25;
+/** A wide drawing shrinks this far by itself, and then scrolls. */
+const LEGIBLE_ZOOM = 0.7;
 const editor = acquireVsCodeApi();
 const [tabs, notice, drawing, trace, legend] = [
   part("tabs"),
@@ -16,8 +18,7 @@ const [tabs, notice, drawing, trace, legend] = [
 let wanted: Page | undefined;
 let shown: Page | undefined;
 let isDrawing = false;
-/** Absent while the drawing fits the width. */
-let zoom: number | undefined;
+let zoom: number | "fit" | "legible" = "legible";
 
 function part(id: string): HTMLElement {
   return document.getElementById(id) as HTMLElement;
@@ -36,12 +37,20 @@ function isDark(): boolean {
   return kind === "vscode-dark" || kind === "vscode-high-contrast";
 }
 
+/** For a drawing whose colours were chosen for a white page. */
+function onPaper(svg: SVGSVGElement): SVGSVGElement {
+  svg.classList.add("paper");
+  return svg;
+}
+
 async function draw(content: Content): Promise<SVGSVGElement> {
   switch (content.kind) {
     case "picture":
-      return traced(content.picture, isDark());
+      return hasOwnColours(content.picture)
+        ? onPaper(await traced(content.picture, false))
+        : traced(content.picture, isDark());
     case "graph":
-      return sanitised(content.svg);
+      return onPaper(sanitised(content.svg));
     case "counterexample":
       return sanitised(await render(content.counterexample.objects.split("\n"), isDark()));
     case "notice":
@@ -61,7 +70,7 @@ function tabButton(tab: string, isSelected: boolean): HTMLElement {
 async function show(page: Page): Promise<void> {
   const { content } = page;
   if (page.subject !== shown?.subject) {
-    zoom = undefined;
+    zoom = "legible";
   }
   try {
     drawing.replaceChildren(await draw(content));
@@ -100,22 +109,27 @@ async function want(page: Page): Promise<void> {
 function applyZoom(): void {
   const svg = drawing.querySelector("svg");
   if (svg) {
-    svg.style.width = `${String(svg.viewBox.baseVal.width * (zoom ?? 1))}px`;
-    svg.style.maxWidth = zoom ? "none" : "100%";
+    const pixels = (scale: number) => `${String(svg.viewBox.baseVal.width * scale)}px`;
+    const least = zoom === "legible" ? pixels(LEGIBLE_ZOOM) : "0px";
+    svg.style.width =
+      typeof zoom === "number" ? pixels(zoom) : `clamp(${least}, 100%, ${pixels(1)})`;
   }
 }
 
-function zoomBy(factor: number | undefined): void {
+function zoomed(factor: number): number {
   const svg = drawing.querySelector("svg");
-  const scale = svg ? svg.getBoundingClientRect().width / svg.viewBox.baseVal.width : 1;
-  zoom = factor && scale * factor;
-  applyZoom();
+  return svg ? (factor * svg.getBoundingClientRect().width) / svg.viewBox.baseVal.width : 1;
 }
 
-const zoomButtons = { "zoom-out": 1 / ZOOM_STEP, "zoom-fit": undefined, "zoom-in": ZOOM_STEP };
-for (const [id, factor] of Object.entries(zoomButtons)) {
+const zoomButtons: Record<string, () => typeof zoom> = {
+  "zoom-out": () => zoomed(1 / ZOOM_STEP),
+  "zoom-fit": () => "fit",
+  "zoom-in": () => zoomed(ZOOM_STEP),
+};
+for (const [id, next] of Object.entries(zoomButtons)) {
   part(id).addEventListener("click", () => {
-    zoomBy(factor);
+    zoom = next();
+    applyZoom();
   });
 }
 drawing.addEventListener("click", ({ target }) => {

@@ -11,6 +11,11 @@ const PAINTS: Record<string, Coverage | undefined> = {
 const PAINTED = /(?<=<color:#|[[,]#| ##(?:\[\w+\])?)[0-9A-F]{6}/g;
 const FIRST_TRACER = 0x5b0101;
 
+export function hasOwnColours({ lines }: Picture): boolean {
+  const styling = /^\s*(skinparam|!theme|<style>)|#\w|<color:\w/i;
+  return lines.some((line) => styling.test(line.replace(PAINTED, "")));
+}
+
 /**
  * PlantUML does not say which line drew a message or an action. So each coloured piece is drawn in a
  * colour of its own, by which its shapes are then found, and the style sheet paints them to suit the theme.

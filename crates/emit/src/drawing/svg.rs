@@ -33,7 +33,7 @@ pub fn svg(drawing: &Drawing) -> Result<String, String> {
     Ok(format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="monospace" font-size="{FONT_SIZE}">
 <title>{title}</title>
-<marker id="head" viewBox="0 0 10 8" markerWidth="7" markerHeight="6" refX="10" refY="4" orient="auto-start-reverse"><path d="M0 0 10 4 0 8z" fill="context-stroke"/></marker>
+<marker id="arrowhead" viewBox="0 0 10 8" markerWidth="7" markerHeight="6" refX="10" refY="4" orient="auto-start-reverse"><path d="M0 0 10 4 0 8z" fill="context-stroke"/></marker>
 <rect width="100%" height="100%" fill="white"/>
 {shapes}{texts}</svg>
 "#,
@@ -152,7 +152,7 @@ impl RenderBackend for Canvas {
         }
         let end = if heads.0 { "start" } else { "end" };
         let attributes = attributes.unwrap_or_default();
-        self.shapes += &format!("\" fill=\"none\" marker-{end}=\"url(#head)\" {attributes}/>\n");
+        self.shapes += &format!("\" fill=\"none\" marker-{end}=\"url(#arrowhead)\" {attributes}/>\n");
     }
 
     // Only circles, records and the debugging view use the rest, and `layout_of` makes none.

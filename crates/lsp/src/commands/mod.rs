@@ -59,6 +59,8 @@ struct Argument {
     test: Option<Name>,
     /// From 0, in place of `diagram`.
     line: Option<u32>,
+    #[serde(default)]
+    kind: graph::Kind,
 }
 
 #[derive(Clone, Deserialize)]

@@ -66,6 +66,20 @@ export class User {
   }
 
   /** @param {string} text */
+  async type(text) {
+    await this.keys.insertText(text);
+    await this.line(text).waitFor();
+  }
+
+  /** Replaces a line, but for its indentation. @param {number} line @param {string} text */
+  async retype(line, text) {
+    await this.goTo(line, 1);
+    await this.keys.press("End");
+    await this.keys.press("Shift+Home");
+    await this.type(text);
+  }
+
+  /** @param {string} text */
   status(text) {
     return this.page.locator(".statusbar-item", { hasText: text });
   }
@@ -85,10 +99,10 @@ export class User {
     return this.editor.locator(`.squiggly-${severity}`).first();
   }
 
-  /** @param {string} text */
-  async suggestion(text) {
-    const row = this.page.locator(".suggest-widget .monaco-list-row", { hasText: text }).first();
-    await this.choose("Control+Space", row);
+  /** The kind tells it from a word that VS Code finds in the text. @param {string} text @param {RegExp} kind */
+  async suggestion(text, kind) {
+    const rows = this.page.locator(".suggest-widget .monaco-list-row", { hasText: text });
+    await this.choose("Control+Space", rows.and(this.page.getByLabel(kind)).first());
   }
 
   /** @param {string} title */

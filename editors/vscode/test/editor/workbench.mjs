@@ -22,6 +22,7 @@ const SETTINGS = {
   "files.autoSave": "off",
   "git.enabled": false,
   "telemetry.telemetryLevel": "off",
+  "terminal.integrated.gpuAcceleration": "off",
   "window.autoDetectColorScheme": true,
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",
@@ -55,7 +56,7 @@ const BROWSER_FLAGS = [
 ];
 
 /** @param {string} name */
-function onPath(name) {
+export function onPath(name) {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const found = folders.map((folder) => join(folder, name)).find(existsSync);
   if (!found) {
