@@ -3,7 +3,7 @@
 use oclave_coverage::{Criteria, measured};
 use oclave_emit::drawing::Coverage;
 use oclave_flow::{Action, EdgeIndex, ElementId, ElementKind, Vag, lowered};
-use oclave_model::{Db, Diagram, Name, TextRange};
+use oclave_model::{Db, Diagram, TextRange};
 use rustc_hash::FxHashSet;
 
 use crate::graph::feasible_edges;
@@ -15,7 +15,6 @@ pub struct Mark {
     /// In the diagram's expanded text.
     pub range: TextRange,
     pub kind: ElementKind,
-    pub label: Name,
     pub coverage: Coverage,
 }
 
@@ -47,8 +46,7 @@ pub fn marks<'db>(
             _ if present.contains(&id) => Coverage::Infeasible,
             _ => return None,
         };
-        let (range, label) = (lowered.range(id), element.label.clone());
-        Some(Mark { range, kind: element.kind, label, coverage })
+        Some(Mark { range: lowered.range(id), kind: element.kind, coverage })
     };
     let mut marks: Vec<_> = (0..).map(ElementId).zip(&vag.elements).filter_map(mark).collect();
     marks.sort_by_key(|mark| mark.range.start());

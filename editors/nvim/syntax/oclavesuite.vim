@@ -5,7 +5,7 @@ endif
 runtime! syntax/ocl.vim
 
 syntax keyword suiteKeyword test nextgroup=suiteName skipwhite
-syntax keyword suiteKeyword of given when then
+syntax keyword suiteKeyword of given setup when assume input witness sends then after throws refused nothing
 syntax match suiteName /\k\+/ contained
 syntax region oclString start=/"/ skip=/\\./ end=/"/ oneline
 

@@ -27,6 +27,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (["oclave.server", "oclave.markdown"].some((name) => change.affectsConfiguration(name))) {
         await started.restart();
+      } else if (change.affectsConfiguration("oclave.hints")) {
+        await started.sendPreferences();
       }
     }),
   );

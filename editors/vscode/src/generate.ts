@@ -69,11 +69,7 @@ export async function generateTestsWith(offers: Offers): Promise<void> {
 /** Runs the command, then saves each changed file unless it held unsaved edits of the user's. */
 export async function saveGenerated(generate: () => unknown): Promise<unknown> {
   const unsaved = new Set(vscode.workspace.textDocuments.filter((document) => document.isDirty));
-  const progress = { location: vscode.ProgressLocation.Window, title: "Generating tests" };
-  const result = await vscode.window.withProgress(
-    progress,
-    async () => (await generate()) as { files: string[] } | undefined,
-  );
+  const result = (await generate()) as { files: string[] } | undefined;
   const files = (result?.files ?? []).map((uri) => vscode.Uri.parse(uri));
   for (const uri of files) {
     const document = await vscode.workspace.openTextDocument(uri);

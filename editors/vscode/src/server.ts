@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import {
   CodeLensRequest,
+  DidChangeConfigurationNotification,
   type DocumentSelector,
   ExecuteCommandRequest,
   LanguageClient,
@@ -43,6 +44,7 @@ export class Server {
       {
         documentSelector: documents(),
         outputChannel: this.log,
+        initializationOptions: preferences(),
         synchronize: { configurationSection: "oclave" },
         middleware: {
           executeCommand: (name, parameters, next): unknown =>
@@ -68,6 +70,11 @@ export class Server {
     if (this.client?.isRunning()) {
       await this.client.stop();
     }
+  }
+
+  async sendPreferences(): Promise<void> {
+    const settings = preferences();
+    await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings });
   }
 
   serves(document: vscode.TextDocument): boolean {
@@ -111,6 +118,10 @@ export class Server {
     const bundled = this.context.asAbsolutePath(`server/${name}`);
     return configured || (existsSync(bundled) ? bundled : name);
   }
+}
+
+function preferences(): object {
+  return { oclave: { hints: vscode.workspace.getConfiguration("oclave").get("hints") } };
 }
 
 /** By file name, since another extension may give PlantUML files a language of its own. */

@@ -1,6 +1,6 @@
-//! What an editor keeps in view: gutter marks and the preview. Neither waits for the solver.
+//! What an editor keeps in view: gutter marks, the preview and its counterexamples.
 
-use oclave_ide::{Mark, combined};
+use oclave_ide::{Inquiry, Mark, combined};
 use oclave_model::{Diagram, diagrams, file_range};
 use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::Result;
@@ -22,6 +22,10 @@ fn marks_of<'db>(view: View<'db>, diagram: Diagram<'db>) -> Vec<Mark> {
     }
 }
 
+fn is_behaviour<'db>(view: View<'db>, diagram: Diagram<'db>) -> bool {
+    oclave_ide::behaviours(view.db, view.document.file, Some(diagram.name(view.db))).is_ok()
+}
+
 /// The last one that starts on or above the line, or else the first.
 fn diagram_at(view: View<'_>, line: Option<u32>) -> Option<Diagram<'_>> {
     let cursor = view.document.text.offset(Position::new(line.unwrap_or(0), u32::MAX));
@@ -39,9 +43,11 @@ pub(super) async fn marks(backend: &Backend, argument: Argument) -> Result<Value
             };
             let marks = marks_of(view, diagram);
             let lines = marks.chunk_by(|one, other| line(one) == line(other));
-            found.extend(lines.filter_map(combined).map(
-                |mark| json!({ "line": line(mark), "coverage": mark.coverage, "label": *mark.label }),
-            ));
+            found.extend(
+                lines
+                    .filter_map(combined)
+                    .map(|mark| json!({ "line": line(mark), "coverage": mark.coverage })),
+            );
         }
         Ok(found.into())
     });
@@ -57,7 +63,7 @@ pub(super) async fn picture(backend: &Backend, argument: Argument) -> Result<Val
             picture.origins.iter().map(|&offset| view.document.text.line(offset)).collect();
         Ok(json!({
             "diagram": diagram.name(view.db),
-            "isBehaviour": oclave_ide::behaviours(view.db, view.document.file, Some(diagram.name(view.db))).is_ok(),
+            "isBehaviour": is_behaviour(view, diagram),
             "lines": picture.lines,
             "origins": origins,
         }))
@@ -71,17 +77,11 @@ pub(super) async fn counterexamples(backend: &Backend, argument: Argument) -> Re
         let Scope { view, file, selection } = argument.scope(state)?;
         let diagram =
             diagram_at(view, argument.line).ok_or_else(|| refusal("this file has no diagram"))?;
-        Ok(match oclave_ide::Inquiry::about(view.db, diagram, selection.criteria) {
-            Some(inquiry)
-                if oclave_ide::behaviours(view.db, file, Some(diagram.name(view.db))).is_ok() =>
-            {
-                vec![inquiry]
-            }
-            _ => oclave_ide::inquiries(view.db, file, selection.criteria)
-                .filter(|(topic, _)| matches!(topic, oclave_ide::Topic::Contract(_)))
-                .filter_map(|(_, inquiry)| inquiry)
-                .collect(),
-        })
+        if is_behaviour(view, diagram) {
+            return Ok(Vec::from_iter(Inquiry::about(view.db, diagram, selection.criteria)));
+        }
+        let all = oclave_ide::inquiries(view.db, file, selection.criteria);
+        Ok(all.filter_map(|(_, it)| it).filter(|it| matches!(it, Inquiry::Contract(_))).collect())
     });
     let inquiries = inquiries.await?;
     off_thread(backend, move |solver| {

@@ -65,7 +65,20 @@ local function follow_refresh_requests(client)
   end
 end
 
+-- Lenses hold the coverage, and Neovim's default colour for them is barely legible.
+local function make_lenses_legible(buffer)
+  if vim.api.nvim_get_hl(0, { name = "LspCodeLens" }).link ~= "NonText" then
+    return
+  end
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    if vim.wo[window].winhighlight == "" then
+      vim.wo[window][0].winhighlight = "LspCodeLens:Comment,LspInlayHint:Comment"
+    end
+  end
+end
+
 function M.attach(client, buffer)
+  make_lenses_legible(buffer)
   local settings = require("oclave.settings").get()
   if settings.lenses and vim.lsp.codelens.enable then
     vim.lsp.codelens.enable(true, { bufnr = buffer })

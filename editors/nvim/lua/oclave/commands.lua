@@ -69,7 +69,7 @@ end
 local subcommands = {
   generate = { run = require("oclave.generate").run, options = { "criteria", "diagram", "emit" } },
   uncovered = { run = list_uncovered, options = { "criteria", "diagram" } },
-  graph = { run = open_graph, options = { "diagram" } },
+  graph = { run = open_graph, options = { "diagram", "kind" } },
   suite = { run = open_suite, options = {} },
   restart = { run = restart, options = {} },
 }
@@ -115,9 +115,10 @@ local function candidates(word, line)
     end, subcommands[name] and subcommands[name].options or {})
   end
   local typed = word:match("^.*[=,]")
+  local own = { diagram = diagram_names(), kind = { "vag", "cause-effect" } }
   return vim.tbl_map(function(value)
     return typed .. value
-  end, option == "diagram" and diagram_names() or offered(option))
+  end, own[option] or offered(option))
 end
 
 --- Completes `word`, the end of the command line `line`.

@@ -141,8 +141,7 @@ step("each graph has a tab of its own", async () => {
   await user.drawn("control: amount := amount").waitFor();
   await user.preview.locator("svg marker#arrowhead").waitFor({ state: "attached" });
   await tab("Cause-effect").click();
-  await user.drawn("control: amount := amount").waitFor({ state: "detached" });
-  await user.drawn("amount <= funds").waitFor();
+  await user.drawn("C1: amount <= account.funds").waitFor();
   await tab("Diagram").click();
 });
 
