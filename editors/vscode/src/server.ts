@@ -45,7 +45,6 @@ export class Server {
         documentSelector: documents(),
         outputChannel: this.log,
         initializationOptions: preferences(),
-        synchronize: { configurationSection: "oclave" },
         middleware: {
           executeCommand: (name, parameters, next): unknown =>
             name === GENERATE
