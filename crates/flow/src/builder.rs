@@ -56,6 +56,17 @@ impl Builder {
         builder
     }
 
+    /// Keeps all of a finished graph but its nodes and edges.
+    pub(crate) fn emptying(vag: &Vag) -> Self {
+        let mut builder = Self::new(vag.name.clone(), vag.kind, vag.context, TextRange::default());
+        builder.vag = Vag { graph: builder.vag.graph, ..vag.clone() };
+        builder
+    }
+
+    pub(crate) fn compacted(mut self) -> Vag {
+        Vag { graph: compact(self.vag.graph, &mut self.vag.shape), ..self.vag }
+    }
+
     pub(crate) fn vag(&self) -> &Vag {
         &self.vag
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use oclave_model::{Code, Db, Diagram, Severity, Sink, TextRange, parsed, scope};
+use oclave_model::ir::ClassId;
+use oclave_model::{Code, Db, Diagram, Severity, Sink, SourceFile, TextRange, parsed, scope};
 use oclave_syntax::diagram::Body;
 
 use crate::source::Source;
@@ -27,6 +28,32 @@ impl Lowered {
 /// `None` for a diagram that shows no behaviour.
 #[salsa::tracked(no_eq, returns(as_ref))]
 pub fn lowered<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
+    let mut lowered = lower_alone(db, diagram)?;
+    if lowered.vag.graph.node_weights().any(|node| node.is_signal)
+        && let Some(whole) = machine::compose(db, diagram.file(db), &lowered.vag)
+    {
+        lowered.vag = Arc::new(whole);
+    }
+    Some(lowered)
+}
+
+/// The graph of the file's first state machine for a class, by itself, unless that has an error.
+pub(crate) fn machine_of(db: &dyn Db, file: SourceFile, class: ClassId) -> Option<&Vag> {
+    let is_of_class = |diagram: &Diagram<'_>| {
+        oclave_model::context(db, *diagram) == oclave_model::Context::Class(class)
+    };
+    let mut candidates = oclave_model::diagrams(db, file).iter().copied().filter(is_of_class);
+    candidates.find_map(|diagram| lone_machine(db, diagram))
+}
+
+#[salsa::tracked(returns(as_ref))]
+fn lone_machine<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Vag> {
+    let is_machine = matches!(parsed(db, diagram).tree.body, Body::State(_));
+    let lowered = is_machine.then(|| lower_alone(db, diagram))??;
+    (!lowered.has_errors).then(|| Arc::unwrap_or_clone(lowered.vag))
+}
+
+fn lower_alone<'db>(db: &'db dyn Db, diagram: Diagram<'db>) -> Option<Lowered> {
     // Asked first, so that an edit to a class diagram ends here.
     if !is_behaviour(db, diagram) {
         return None;

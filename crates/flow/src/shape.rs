@@ -1,5 +1,7 @@
 //! A state machine as it is drawn, for the criteria that speak of more than one element.
 
+use oclave_model::ir::Expr;
+
 use crate::{EdgeIndex, ElementId, NodeIndex};
 
 /// Empty for any other behaviour.
@@ -12,6 +14,12 @@ pub struct Shape {
     pub waits: Vec<(NodeIndex, ElementId)>,
     /// One exit for each event that a test may send at any time. A timer expires only while it runs.
     pub events: Vec<EdgeIndex>,
+    /// The other objects whose machines run too, as the one under test navigates to them.
+    pub partners: Vec<Expr>,
+    /// The slots where the arguments of their events arrive.
+    pub arguments: Vec<u32>,
+    /// The slots of the lists that are empty whenever a step is over.
+    pub queues: Vec<u32>,
 }
 
 /// A state or a pseudostate.

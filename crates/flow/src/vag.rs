@@ -101,6 +101,8 @@ pub struct Node {
     pub effect: Vec<Action>,
     /// What a tester can observe here, in the diagram's words.
     pub phrases: Vec<Name>,
+    /// Its call is a `send`, which the receiver's own machine handles if it has one.
+    pub is_signal: bool,
     /// In order; the builder fills it.
     pub exits: Vec<EdgeIndex>,
 }
@@ -298,7 +300,31 @@ impl Vag {
                 parameters.iter().for_each(|parameter| lasts[parameter.slot as usize] = false);
             }
         }
+        self.shape.arguments.iter().for_each(|&slot| lasts[slot as usize] = false);
         (1..lasts.len()).filter(|&slot| lasts[slot]).collect()
+    }
+
+    /// Where the arguments arrive, if the exit is a call of this operation.
+    pub(crate) fn parameters_of(
+        &self,
+        exit: EdgeIndex,
+        called: OperationId,
+    ) -> Option<&[Variable]> {
+        match &self.graph[exit].guard {
+            Guard::Stimulus(Stimulus::Call { operation, parameters, .. })
+                if *operation == called =>
+            {
+                Some(parameters)
+            }
+            _ => None,
+        }
+    }
+
+    /// Of a typed machine, whose only stimuli in words are those of `after`.
+    pub(crate) fn has_timers(&self) -> bool {
+        self.graph
+            .edge_weights()
+            .any(|edge| matches!(edge.guard, Guard::Stimulus(Stimulus::Words(_))))
     }
 
     /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.

@@ -11,8 +11,8 @@ mod term;
 pub use encode::{Choice, Encoder, Run, State, Symbolic};
 pub use graph::{Check, Layout, Moment, Runs, Station, Steps, script_of};
 pub use search::{
-    Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, easily_met, refute,
-    search, witnesses,
+    Bounds, Fact, Observation, Outcome, Posed, Question, Verdict, Witness, doubtful, easily_met,
+    refute, search, witnesses,
 };
 pub use solver::{Cancellation, Solver, serve};
 pub use term::{Sort, Term, Terms};

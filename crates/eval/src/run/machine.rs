@@ -13,6 +13,8 @@ use crate::{
 
 /// A loop that needs no input could otherwise go on for ever.
 const NODES_BETWEEN_INPUTS: usize = 1_000_000;
+/// A state machine is searched for such loops after each edit.
+const NODES_BETWEEN_EVENTS: usize = 100_000;
 
 /// Cloning one forks the run.
 #[derive(Clone)]
@@ -97,7 +99,9 @@ impl<'a> Machine<'a> {
 
     /// Runs from the start to the first stop.
     pub fn start(&mut self, observer: &mut impl Observer) -> Result<Stop, Failure> {
-        for _ in 0..NODES_BETWEEN_INPUTS {
+        let is_machine = self.vag.kind == oclave_flow::Kind::StateMachine;
+        let limit = if is_machine { NODES_BETWEEN_EVENTS } else { NODES_BETWEEN_INPUTS };
+        for _ in 0..limit {
             let node = &self.vag.graph[self.at];
             self.execute(node, observer)?;
             let exit = match &node.kind {
@@ -110,10 +114,9 @@ impl<'a> Machine<'a> {
             let Some(&edge) = node.exits.get(exit) else { return Ok(Stop::End) };
             self.pass(edge, observer);
         }
-        let is_machine = self.vag.kind == oclave_flow::Kind::StateMachine;
         Err(self.failure(
             if is_machine { Cause::Endless } else { Cause::Limit },
-            format!("the run passes {NODES_BETWEEN_INPUTS} nodes without waiting for anything"),
+            format!("the run passes {limit} nodes without waiting for anything"),
         ))
     }
 

@@ -10,6 +10,7 @@ mod queue;
 mod read;
 mod shape;
 mod sketch;
+mod system;
 mod timers;
 mod typed;
 
@@ -18,6 +19,7 @@ use oclave_syntax::diagram::state::StateMachine;
 
 use self::chart::*;
 use self::description::Role;
+pub(crate) use self::system::compose;
 use crate::actions::Actions;
 use crate::builder::Builder;
 use crate::guards::code_words;
@@ -79,7 +81,7 @@ fn lower_with(
         builder.sink.diagnostics.extend(findings.diagnostics);
         lint::unreachable_states(&chart, &mut builder.sink);
     }
-    *builder.shape_mut() = shape::of(&chart);
+    shape::describe(&chart, builder.shape_mut());
     lower::lower(builder, &chart);
 }
 

@@ -69,9 +69,11 @@ impl Queue {
     }
 
     /// Tells the chart how to use the lists, if anything is ever put in them.
-    pub(super) fn install(&self, builder: &Builder, chart: &mut Chart) {
+    pub(super) fn install(&self, builder: &mut Builder, chart: &mut Chart) {
         let Some(numbers) = &self.numbers else { return };
         let columns = self.arguments.values().flatten().map(|(_, column)| column).chain([numbers]);
+        builder.shape_mut().queues.extend(columns.clone().map(|column| column.pending.slot));
+        let builder = &*builder;
         let lists = columns.clone().flat_map(|column| [&column.pending, &column.deferred]);
         let release =
             columns.filter(|_| self.has_deferrals).flat_map(|Column { pending, deferred }| {
@@ -103,14 +105,17 @@ impl Queue {
 
 impl Column {
     fn new(builder: &mut Builder, name: &str, element: Type) -> Self {
-        let declared =
-            Declared::plain(Type::Collection(CollectionKind::Sequence, Arc::new(element)));
-        let mut list = |kind| builder.variable(format!("{kind}_{name}").into(), declared.clone());
+        let mut list = |kind| list_of(builder, &format!("{kind}_{name}"), element.clone());
         Self { pending: list("pending"), deferred: list("deferred") }
     }
 }
 
-fn change<const N: usize>(
+pub(super) fn list_of(builder: &mut Builder, name: &str, element: Type) -> Variable {
+    let ty = Type::Collection(CollectionKind::Sequence, Arc::new(element));
+    builder.variable(name.into(), Declared::plain(ty))
+}
+
+pub(super) fn change<const N: usize>(
     builder: &Builder,
     list: &Variable,
     builtin: Builtin,
@@ -137,18 +142,18 @@ fn empty(builder: &Builder, list: &Variable) -> Expr {
     }
 }
 
-fn emptying(builder: &Builder, list: &Variable) -> Action {
+pub(super) fn emptying(builder: &Builder, list: &Variable) -> Action {
     builder.assign(list, empty(builder, list))
 }
 
-fn first(builder: &Builder, list: &Variable) -> Expr {
+pub(super) fn first(builder: &Builder, list: &Variable) -> Expr {
     let source = builder.read(list);
     let ty = source.ty.element().clone();
     Expr::builtin(Builtin::First, [source], ty)
 }
 
 /// OCL has no empty subsequence.
-fn dropping_first(builder: &Builder, list: &Variable) -> Action {
+pub(super) fn dropping_first(builder: &Builder, list: &Variable) -> Action {
     let size = Expr::builtin(Builtin::Size, [builder.read(list)], Type::Integer);
     let is_last = Expr::test(Builtin::Equal, [size.clone(), Expr::integer(1)]);
     let rest = applied(builder, list, Builtin::Slice, [Expr::integer(2), size]);

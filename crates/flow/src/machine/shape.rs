@@ -4,7 +4,7 @@ use super::chart::*;
 use crate::shape::{self, Arrow, Shape};
 
 /// Lowering adds the waits and events.
-pub(super) fn of(chart: &Chart) -> Shape {
+pub(super) fn describe(chart: &Chart, shape: &mut Shape) {
     // Regions that are drawn at the top belong to a hidden state.
     let hidden = match chart.regions[ROOT].states[..] {
         [only] => Some(&chart.vertices[only]).filter(|it| it.name.is_empty() && it.is_orthogonal()),
@@ -26,9 +26,6 @@ pub(super) fn of(chart: &Chart) -> Shape {
         [only] => outermost(only),
         _ => initial,
     };
-    Shape {
-        vertices: chart.vertices.iter().enumerate().map(vertex).collect(),
-        starts: regions.iter().filter_map(|&it| chart.regions[it].initial).map(first).collect(),
-        ..Shape::default()
-    }
+    shape.vertices = chart.vertices.iter().enumerate().map(vertex).collect();
+    shape.starts = regions.iter().filter_map(|&it| chart.regions[it].initial).map(first).collect();
 }

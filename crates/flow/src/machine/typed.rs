@@ -222,7 +222,7 @@ impl<'a> Typed<'a> {
                     let inputs = self.actions.inputs(builder, call.operation).to_vec();
                     self.queue.send(builder, (event, &inputs), call.arguments.clone())
                 }
-                None => node,
+                None => Node { is_signal: matches!(action.kind, ActionKind::Send { .. }), ..node },
             });
         }
         nodes

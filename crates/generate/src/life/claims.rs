@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use oclave_eval::run::Machine;
-use oclave_eval::stored_properties;
 use oclave_flow::NodeKind;
 use oclave_model::ir::{Builtin, Classes, Expr, Literal, Type};
 use oclave_solve::Layout;
 
 use super::arguments::{comparisons, mentions};
 use super::space::Space;
-use super::start::reading;
+use super::start::state_properties;
 use super::step::value_of;
 
 /// The guesses are tried on the earliest states and the latest.
@@ -77,17 +76,15 @@ impl Vocabulary {
     fn new(space: &Space<'_>, detail: Detail) -> Self {
         let (model, vag) = (space.stepper.model, space.stepper.vag);
         let mut vocabulary = Self::default();
-        let statics = model
-            .classes()
-            .flat_map(|it| &it.properties)
-            .filter(|it| it.is_static && !it.is_read_only);
-        for property in
-            vag.context.iter().flat_map(|it| stored_properties(model, it.class)).chain(statics)
-        {
-            vocabulary.describe(reading(vag, property), property.declared.is_nullable(), model);
+        let written = oclave_coverage::written_properties(model, vag);
+        for (property, value, default) in state_properties(model, vag) {
+            let is_constant = property.is_static && property.is_read_only;
+            if written.contains(&property.id) || default.is_some() && !is_constant {
+                vocabulary.describe(value, property.declared.is_nullable(), model);
+            }
         }
         let lasting = vag.lasting_variables();
-        for &slot in &lasting {
+        for &slot in lasting.iter().filter(|&&slot| !vag.shape.queues.contains(&(slot as u32))) {
             let variable = &vag.variables[slot];
             let value =
                 Expr::variable(slot as u32, variable.name.clone(), variable.declared.ty.clone());

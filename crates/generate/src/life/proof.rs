@@ -3,14 +3,14 @@
 
 use itertools::Itertools;
 use oclave_model::ir::{Expr, Model};
-use oclave_solve::{Encoder, Fact, Layout, Moment, Posed, Solver, Steps, Term, refute};
+use oclave_solve::{Encoder, Fact, Layout, Moment, Posed, Solver, Steps, Term, doubtful, refute};
 
 use super::claims::Claim;
 use super::leap::{Aim, Setting};
 use crate::words::rule_words;
 
 /// Each round drops at least one claim, and a long chain of them could take a round each.
-const ROUND_LIMIT: usize = 12;
+const ROUND_LIMIT: usize = 24;
 
 pub(super) struct Induction<'a> {
     pub(super) model: &'a Model,
@@ -32,7 +32,11 @@ impl Induction<'_> {
             posed.facts.extend((0..).map(Fact::Own).zip(assumed));
             posed
         };
-        let refuted = refute(self.model, self.solver, &question);
+        let goals = doubtful(self.model, self.solver, &question);
+        if goals.len() < 2 || goals[0] != 0 {
+            return Vec::new();
+        }
+        let refuted = refute(self.model, self.solver, &question, &goals);
         let Some(((0, _), refuted)) = refuted.split_first() else { return Vec::new() };
         refuted.iter().map(|(goal, conflict)| (goal - 1, self.reason(conflict, &claims))).collect()
     }
@@ -50,11 +54,15 @@ impl Induction<'_> {
                 };
                 Posed { axioms, goals: claims.iter().map(is_broken).collect(), ..Posed::default() }
             };
-            let kept = refute(self.model, self.solver, &question);
+            let mut kept = doubtful(self.model, self.solver, &question);
+            if kept.len() == claims.len() {
+                let proved = refute(self.model, self.solver, &question, &kept);
+                kept = proved.into_iter().map(|(claim, _)| claim).collect();
+            }
             if kept.len() == claims.len() {
                 return Some(claims);
             }
-            claims = kept.into_iter().map(|(claim, _)| claims[claim].clone()).collect();
+            claims = kept.into_iter().map(|claim| claims[claim].clone()).collect();
         }
         None
     }

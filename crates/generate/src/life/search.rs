@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use oclave_coverage::{Goal, Status};
-use oclave_eval::run::{Player, Script};
+use oclave_eval::run::{Cause, Player, Script};
 use oclave_flow::{Control, EdgeIndex, NodeKind, Path, Vag};
 use oclave_solve::{Fact, Layout, Outcome, Solver, Verdict, script_of};
 use rustc_hash::FxHashSet;
@@ -152,7 +152,9 @@ impl<'a> Search<'a> {
     }
 
     fn hunts(&self) -> bool {
-        self.may_fail && self.space.failures.len() < FAULT_LIMIT
+        // Past an endless loop the solver would only go round it.
+        let loops = self.space.failures.contains_key(&(Cause::Endless, None));
+        self.may_fail && self.space.failures.len() < FAULT_LIMIT && !loops
     }
 
     fn is_settled(&self) -> bool {

@@ -6,19 +6,35 @@ use oclave_flow::Vag;
 use oclave_model::ir::{Builtin, Classes, Expr, ExprKind, Model, Property, PropertyId};
 
 pub(super) struct Start {
-    /// What holds of the object under test and of static properties. The rest is the test's to choose.
+    /// What holds of the machines' objects and of static properties. The rest is the test's to choose.
     pub(super) conditions: Vec<Expr>,
     /// No run depends on that rest.
     pub(super) is_fixed: bool,
 }
 
-/// Reads a static property, or one of the object under test.
-pub(super) fn reading(vag: &Vag, property: &Property) -> Expr {
-    let subject = &vag.variables[0];
-    let source = Expr::variable(0, subject.name.clone(), subject.declared.ty.clone());
-    let source = (!property.is_static).then(|| Box::new(source));
-    let kind = ExprKind::Property { source, property: property.id, at_pre: false };
-    Expr { kind, ty: property.declared.ty.clone() }
+/// Each static property, and each that a running machine's object stores, with what reads it and its default.
+pub(super) fn state_properties<'a>(
+    model: &'a Model,
+    vag: &Vag,
+) -> Vec<(&'a Property, Expr, Option<Expr>)> {
+    let subject =
+        vag.variables.first().map(|it| Expr::variable(0, it.name.clone(), it.declared.ty.clone()));
+    let mut found = Vec::new();
+    for object in subject.iter().chain(&vag.shape.partners) {
+        let Some(class) = object.ty.class() else { continue };
+        found.extend(stored_properties(model, class).map(|property| {
+            let default = model.default_value(class, property.id).map(|it| it.with_self(object));
+            (property, object.clone().navigate(property), default)
+        }));
+    }
+    let statics =
+        model.classes().flat_map(|it| &it.properties).filter(|it| it.is_static && !it.is_derived);
+    found.extend(statics.map(|property| {
+        let kind = ExprKind::Property { source: None, property: property.id, at_pre: false };
+        let default = model.default_value(property.id.class, property.id).cloned();
+        (property, Expr { kind, ty: property.declared.ty.clone() }, default)
+    }));
+    found
 }
 
 impl Start {
@@ -27,19 +43,13 @@ impl Start {
             return Self { conditions: Vec::new(), is_fixed: true };
         };
         let written = oclave_coverage::written_properties(model, vag);
-        let statics = model
-            .classes()
-            .flat_map(|it| &it.properties)
-            .filter(|it| it.is_static && !it.is_derived);
         let (mut conditions, mut fixed) = (Vec::new(), Vec::<PropertyId>::new());
-        for property in stored_properties(model, class).chain(statics) {
-            let owner = if property.is_static { property.id.class } else { class };
-            let value = reading(vag, property);
+        for (property, value, default) in state_properties(model, vag) {
             // What the behaviour fills in starts empty, as it does in a new object.
             let is_empty =
                 property.declared.multiplicity.lower == 0 && written.contains(&property.id);
-            conditions.push(match model.default_value(owner, property.id) {
-                Some(default) => Expr::test(Builtin::Equal, [value, default.clone()]),
+            conditions.push(match default {
+                Some(default) => Expr::test(Builtin::Equal, [value, default]),
                 None if !is_empty => continue,
                 None if property.declared.is_collection() => Expr::test(Builtin::IsEmpty, [value]),
                 None => Expr::test(Builtin::IsUndefined, [value]),

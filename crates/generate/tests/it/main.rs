@@ -10,5 +10,6 @@ mod numbering;
 mod reference;
 mod refusals;
 mod seeded;
+mod signals;
 mod sketches;
 mod suites;

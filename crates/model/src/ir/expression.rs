@@ -268,6 +268,19 @@ impl Expr {
         }
     }
 
+    /// The same about another object, which must bind no locals.
+    pub fn with_self(&self, object: &Expr) -> Expr {
+        fn replace(expr: &mut Expr, object: &Expr) {
+            match &expr.kind {
+                ExprKind::Variable(variable) if variable.slot == 0 => *expr = object.clone(),
+                _ => expr.for_each_child_mut(|child| replace(child, object)),
+            }
+        }
+        let mut expr = self.clone();
+        replace(&mut expr, object);
+        expr
+    }
+
     /// Calls `visit` on each direct sub-expression.
     pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         visit_children!(&self.kind, visit, iter, as_deref);

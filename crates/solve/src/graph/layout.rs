@@ -7,6 +7,8 @@ use oclave_flow::{Control, EdgeIndex, NodeIndex, NodeKind, Vag};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const PLACE_LIMIT: usize = 40_000;
+/// The solver looks for a run only where that is quick.
+const OPEN_PLACE_LIMIT: usize = 2_500;
 /// How often one step may come back to where it has been.
 const LAP_LIMIT: u32 = 8;
 
@@ -78,6 +80,7 @@ impl Layout {
             }
             key.node = vag.target(edge);
         }
+        writer.limit = writer.layout.places.len() + OPEN_PLACE_LIMIT;
         let open = writer.write(key)?;
         writer.layout.order.extend((0..open).rev());
         writer.layout.order.reverse();
@@ -117,13 +120,20 @@ struct Writer<'a> {
     layout: Layout,
     known: FxHashMap<Key, usize>,
     is_finished: Vec<bool>,
+    limit: usize,
 }
 
 impl<'a> Writer<'a> {
     fn new(vag: &'a Vag) -> Self {
         let (places, order, entries) = Default::default();
         let layout = Layout { places, order, entries, open: 0, stations: IndexSet::default() };
-        Self { vag, layout, known: FxHashMap::default(), is_finished: Vec::new() }
+        Self {
+            vag,
+            layout,
+            known: FxHashMap::default(),
+            is_finished: Vec::new(),
+            limit: PLACE_LIMIT,
+        }
     }
 
     fn append(&mut self, node: NodeIndex, role: Role, edge: Option<EdgeIndex>) {
@@ -156,7 +166,7 @@ impl<'a> Writer<'a> {
                 }
             };
             self.layout.places[place].ways.push(Way { edge, to });
-            if self.layout.places.len() > PLACE_LIMIT {
+            if self.layout.places.len() > self.limit {
                 return None;
             }
         }

@@ -1,6 +1,7 @@
 //! Every run through a [`Layout`] at once.
 
 use oclave_coverage::Goal;
+use oclave_eval::Value;
 use oclave_flow::{Node, NodeKind, Vag};
 use oclave_model::ir::{Declared, Expr, Multiplicity};
 
@@ -117,7 +118,10 @@ impl Walk<'_, '_> {
             if !declared.is_collection() {
                 declared.multiplicity = Multiplicity::OPTIONAL;
             }
-            let any = self.encoder.input(&variable.name, &declared, self.state);
+            let any = match self.vag.shape.queues.contains(&(slot as u32)) {
+                true => self.encoder.constant(&Value::absent(&declared)),
+                false => self.encoder.input(&variable.name, &declared, self.state),
+            };
             self.frame[slot] = self.encoder.ite(entries[0], &self.frame[slot], &any);
         }
         entries

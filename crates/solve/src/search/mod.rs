@@ -76,11 +76,27 @@ pub fn search(model: &Model, solver: &Solver, question: &dyn Question) -> Outcom
     search.outcome
 }
 
-/// The goals that are impossible at any size, each with its conflict. No witness is looked for.
-pub fn refute(model: &Model, solver: &Solver, question: &dyn Question) -> Vec<(usize, Vec<Fact>)> {
+/// The goals that may be impossible, since a small search does not meet them. To find out that a goal is
+/// possible takes much longer without bounds.
+pub fn doubtful(model: &Model, solver: &Solver, question: &dyn Question) -> Vec<usize> {
+    let (terms, bounds) =
+        (Terms::default(), Bounds::new(model, (SMALL.seed, SMALL.floor), &Sizes::new()));
+    let mut round = Round::new(&terms, model, Some(&bounds), question);
+    round.posed.is_rough = true;
+    let (results, _) =
+        round.solve(solver, &Vec::from_iter(0..round.posed.goals.len()), MEDIUM.effort);
+    results.iter().positions(|result| *result != GoalResult::Satisfiable).collect()
+}
+
+/// Those of `goals` that are impossible at any size, each with its conflict.
+pub fn refute(
+    model: &Model,
+    solver: &Solver,
+    question: &dyn Question,
+    goals: &[usize],
+) -> Vec<(usize, Vec<Fact>)> {
     let terms = Terms::default();
-    let round = Round::new(&terms, model, None, question);
-    round.refute(solver, &Vec::from_iter(0..round.posed.goals.len()))
+    Round::new(&terms, model, None, question).refute(solver, goals)
 }
 
 struct Search<'a> {
