@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use oclave_coverage::{Criteria, Goal, Judge, Measured, Status, measured, model_of};
+use itertools::Itertools;
+use oclave_coverage::{Criteria, Criterion, Goal, Judge, Measured, Status, measured, model_of};
 use oclave_eval::run::{Script, Trace};
-use oclave_flow::{Kind, Vag, lowered};
+use oclave_flow::{Action, Kind, Origin, Vag, lowered};
 use oclave_model::ir::Model;
 use oclave_model::{Db, Diagram};
 use oclave_solve::Solver;
@@ -103,17 +104,33 @@ impl Subject {
         solver: &Solver,
         open: &[usize],
     ) -> (Vec<Candidate>, Vec<(usize, Status)>) {
-        let (findings, judge) = (self.search(solver, open, false), self.judge());
-        let refusals = refuse::cover(self, solver, open);
-        let refused = refusals.scripts.iter().map(|script| judge.play_to_refusal(script));
-        let mut runs: Vec<_> =
-            (findings.scripts.iter().map(|script| judge.play(script)).chain(refused))
-                .map(|trace| {
-                    let mut met = judge.met(&trace);
-                    met.retain(|obligation| open.binary_search(obligation).is_ok());
-                    (trace, met)
-                })
-                .collect();
+        let judge = self.judge();
+        let mut unmet = Vec::new();
+        let mut runs_for = |wanted: &[usize], findings: Findings, is_refusal: bool| {
+            unmet.extend(findings.unmet);
+            let run = |script| {
+                let trace =
+                    if is_refusal { judge.play_to_refusal(script) } else { judge.play(script) };
+                let mut met = judge.met(&trace);
+                met.retain(|obligation| wanted.binary_search(obligation).is_ok());
+                (trace, met)
+            };
+            findings.scripts.iter().map(run).collect::<Vec<_>>()
+        };
+        // An input at the edge of its range, often 0 or 1, hides wrong arithmetic. So it shares a test
+        // only with what computes nothing.
+        let (mut extremes, ordinary): (Vec<_>, Vec<_>) =
+            open.iter().partition(|&&it| self.is_extreme(it));
+        let mut runs = runs_for(open, self.search(solver, &ordinary, false), false);
+        extremes.retain(|extreme| runs.iter().all(|(_, met)| !met.contains(extreme)));
+        if !extremes.is_empty() {
+            let idle =
+                runs.iter().filter(|(trace, _)| computes_nothing(trace)).flat_map(|(_, met)| met);
+            let aims: Vec<_> = extremes.iter().chain(idle).copied().unique().collect();
+            let wanted: Vec<_> = aims.iter().copied().sorted().collect();
+            runs.extend(runs_for(&wanted, self.search(solver, &aims, false), false));
+        }
+        runs.extend(runs_for(open, refuse::cover(self, solver, open), true));
         let mut times_met = vec![0; self.measured.obligations.len()];
         runs.iter().flat_map(|(_, met)| met).for_each(|&obligation| times_met[obligation] += 1);
         // Early runs were made when much was open, and later ones may well do all that they do.
@@ -127,6 +144,23 @@ impl Subject {
         };
         let mut candidates: Vec<_> = runs.into_iter().filter_map(aimed).collect();
         candidates.sort_by_key(|candidate| candidate.aim);
-        (candidates, [findings.unmet, refusals.unmet].concat())
+        (candidates, unmet)
     }
+
+    /// Whether it asks for the edge of the precondition of an interaction's own call.
+    fn is_extreme(&self, obligation: usize) -> bool {
+        let (obligation, vag) = (&self.measured.obligations[obligation], self.vag());
+        let Goal::Hold(nodes, _) = &obligation.goal else { return false };
+        let is_step =
+            |action: &Action| matches!(action, Action::Call(call) if call.origin == Origin::Test);
+        obligation.criterion == Criterion::Boundary
+            && !vag.is_life()
+            && nodes.iter().any(|&node| vag.graph[node].actions().any(is_step))
+    }
+}
+
+fn computes_nothing(trace: &Trace) -> bool {
+    trace.steps.iter().all(|step| {
+        step.before == step.after && step.result.as_ref().is_none_or(|it| !it.value.is_number())
+    })
 }

@@ -57,6 +57,9 @@ impl Inquiries {
 pub(crate) fn start(solver: Solver, analysis: Analysis) -> mpsc::Sender<Vec<Job>> {
     let (sender, batches) = mpsc::channel::<Vec<Job>>();
     oclave_ide::spawn("background", move || {
+        // On Linux a priority is a thread's own, and the workers that it starts inherit it.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(10);
         while let Ok(mut jobs) = batches.recv() {
             while let Some(job) = {
                 jobs.extend(batches.try_iter().flatten());

@@ -1,6 +1,6 @@
 //! What a typed message's label asks for: a call, a reply, an assignment or a creation.
 
-use oclave_model::ir::{Classes, Expr, ExprKind, Place, Type};
+use oclave_model::ir::{Classes, Expr, Place, Type};
 use oclave_model::{Code, Diagnostic, TextRange, resolve_class, resolve_property};
 use oclave_syntax::diagram::Text;
 use oclave_syntax::ocl::{self, ActionKind, Binding, Expression, Identifier};
@@ -11,6 +11,7 @@ use super::cast::Who;
 use super::communication::Message;
 use super::cursor::{Cursor, Destination, Known};
 use super::fork::Order;
+use super::receiver::Reach;
 use super::script::Send;
 use crate::guards::code_words;
 use crate::{Action, ElementKind, Node, NodeKind};
@@ -315,20 +316,35 @@ impl Lowering<'_> {
         if self.is_sketch() {
             return self.remark(cursor, format!("{name} ends").into());
         }
-        let Some(object) = self.objects.get(&who).filter(|_| cursor.bound.contains_key(&who))
-        else {
+        if self.is_outside(who) {
             return;
+        }
+        let reach = match self.objects.get(&who).filter(|_| cursor.bound.contains_key(&who)) {
+            Some(object) => Some(Reach::Object(object.clone(), None)),
+            None => self.reach(cursor, self.reader(cursor, None), who, range),
         };
-        let object: Expr = self.builder.read(object);
+        let (variable, condition) = match reach {
+            Some(Reach::Object(variable, condition)) => (variable, condition),
+            Some(Reach::Each(_)) => {
+                let found = Diagnostic::error(
+                    Code::TypeMismatch,
+                    range,
+                    "a collection cannot be destroyed",
+                );
+                return self
+                    .report(found.with_help("Destroy each element in a `loop x : collection`."));
+            }
+            None => return,
+        };
         // An object that is destroyed during a call to it ends that call, unless the test made it.
         if let Some(depth) = cursor.depth_of(who).filter(|&depth| depth > 1) {
             self.unwind(cursor, depth - 1);
         }
-        let ExprKind::Variable(variable) = &object.kind else { return };
         let words = format!("destroy {}", variable.name);
         let element = self.builder.element(ElementKind::Message, &words, &words, range);
         let node = Node {
-            effect: vec![Action::Destroy(object)],
+            conditions: Vec::from_iter(condition),
+            effect: vec![Action::Destroy(self.builder.read(&variable))],
             ..Node::new(NodeKind::Message, Some(element))
         };
         cursor.at = self.builder.then(cursor.at, node);

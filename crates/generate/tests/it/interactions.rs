@@ -136,9 +136,7 @@ fn a_created_object_has_the_given_values() {
 
 #[test]
 fn a_destroyed_object_is_gone() {
-    let case = buy(
-        "participant \"r : Receipt\" as r\nshop -> shop : x := r.sum\ndestroy r\nshop --> User : x",
-    );
+    let case = buy("participant \"r : Receipt\" as r\ndestroy r\nshop --> User : 0");
     assert_has(&case.full_suite("amp"), &["Receipt.allInstances()->excludes(r)"]);
 }
 

@@ -50,3 +50,15 @@ fn an_apparent_cycle_is_one_path() {
     assert_eq!(figure.statuses("amp"), ["only_path covered"]);
     assert_eq!(figure.statuses("eml").len(), 4);
 }
+
+#[test]
+fn the_atm_is_debited_an_amount_that_tells_wrong_arithmetic() {
+    for criteria in ["amp", ""] {
+        let report = Case::new(ATM).generate(criteria).report;
+        assert_eq!(report.tests.len(), 2);
+        let step = &report.tests[0].steps().1[0];
+        let (amount, left) =
+            (&step.call.as_ref().unwrap().1[0], &step.messages[1].arguments[0].value);
+        assert!(amount != left && amount.as_i64() > Some(1), "{amount:?} leaves {left:?}");
+    }
+}

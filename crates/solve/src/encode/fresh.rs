@@ -38,7 +38,7 @@ impl Taste {
             numbers().zip((2..100).cycle()).map(|(it, own)| terms.equal(it, terms.integer(own)));
         let whole = numbers().map(|it| terms.equal(it, terms.floor(it)));
         let telling =
-            distinct.chain(whole).chain(numbers().map(|it| terms.less(terms.integer(1), it)));
+            numbers().map(|it| terms.less(terms.integer(1), it)).chain(distinct).chain(whole);
         let named = self.strings.iter().map(|&(string, text)| terms.equal(string, text));
         let plain = named
             .clone()
