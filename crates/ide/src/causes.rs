@@ -2,12 +2,13 @@
 
 use oclave_coverage::{Criteria, Goal, Status, causes, measured, model_of};
 use oclave_emit::drawing::{Coverage, Drawing, of_causes};
-use oclave_flow::{ElementId, ElementKind, lowered};
-use oclave_model::{Db, Diagram, TextSize};
+use oclave_flow::{ElementId, ElementKind, Kind, lowered};
+use oclave_model::{Db, Diagram, SourceFile, TextSize, file_range};
 use rustc_hash::FxHashMap;
 
 use crate::Verdict;
 use crate::lenses::Tally;
+use crate::trees::diagram_at;
 
 /// `None` unless the diagram has a guard in OCL.
 pub fn cause_effect_drawing<'db>(
@@ -39,10 +40,14 @@ pub fn cause_effect_drawing<'db>(
     (!guards.is_empty()).then(|| of_causes(&vag.name, &guards, coverage))
 }
 
-/// In Markdown, the causes of the guard at an offset in the diagram's own text.
-pub fn causes_at<'db>(db: &'db dyn Db, diagram: Diagram<'db>, offset: TextSize) -> Option<String> {
-    let lowered = lowered(db, diagram).filter(|it| !it.has_errors && !it.vag.is_sketch())?;
-    let mut branches = lowered.vag.elements_of(ElementKind::Branch);
-    let (branch, _) = branches.find(|(id, _)| lowered.range(*id).contains_inclusive(offset))?;
-    Some(causes(&model_of(db, diagram).model, &lowered.vag, Some(branch)).first()?.markdown())
+/// The causes of a state machine's guard at this place, for a hover.
+pub(crate) fn causes_at(db: &dyn Db, file: SourceFile, offset: TextSize) -> Option<Vec<String>> {
+    let diagram = diagram_at(db, file, offset)?;
+    let lowered =
+        lowered(db, diagram).filter(|it| !it.has_errors && it.vag.kind == Kind::StateMachine)?;
+    let mut branches =
+        lowered.vag.elements_of(ElementKind::Branch).filter(|_| !lowered.vag.is_sketch());
+    let (branch, _) =
+        branches.find(|(id, _)| file_range(db, diagram, lowered.range(*id)).contains(offset))?;
+    Some(causes(&model_of(db, diagram).model, &lowered.vag, Some(branch)).first()?.lines())
 }

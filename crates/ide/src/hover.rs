@@ -23,6 +23,14 @@ pub struct Hover {
 
 /// The database is left as it was.
 pub fn hover(db: &mut Database, file: SourceFile, offset: TextSize) -> Option<Hover> {
+    let named = of_name(db, file, offset);
+    let Some(causes) = crate::causes::causes_at(db, file, offset) else { return named };
+    let mut hover = named.unwrap_or(Hover { range: TextRange::empty(offset), lines: Vec::new() });
+    hover.lines.extend(causes);
+    Some(hover)
+}
+
+fn of_name(db: &mut Database, file: SourceFile, offset: TextSize) -> Option<Hover> {
     let model = model_file(db, file)?;
     let mention = mention_at(db, file, offset).map(|(_, it, range)| (it.meaning.clone(), range));
     let range = mention.as_ref().map_or_else(|| word_at(file.text(db), offset), |it| it.1);

@@ -32,7 +32,7 @@ mod tokens;
 mod trees;
 
 pub use actions::{Action, Selected, code_actions};
-pub use causes::{cause_effect_drawing, causes_at};
+pub use causes::cause_effect_drawing;
 pub use change::Change;
 pub use completion::{Completion, Kind, completions};
 pub use counterexamples::{Counterexample, trace_in_words};

@@ -20,8 +20,6 @@ pub struct Causes {
     pub guard: String,
     /// The properties that it reads and that some step changes.
     pub active: Vec<String>,
-    /// The other properties that it reads.
-    pub passive: Vec<String>,
     pub own: Graph,
     pub combined: Option<Graph>,
 }
@@ -41,19 +39,19 @@ pub fn causes(model: &Model, vag: &Vag, of: Option<ElementId>) -> Vec<Causes> {
     let written = crate::written_properties(model, vag);
     let causes = |(guard, (branches, nodes)): (&Expr, (_, Vec<_>))| {
         let read = guard.properties().into_iter().unique();
-        let (active, passive): (Vec<_>, Vec<_>) = read.partition(|it| written.contains(it));
+        let active = read
+            .filter(|it| written.contains(it))
+            .map(|it| model.property(it).name.to_string())
+            .collect_vec();
         let earlier = if active.is_empty() {
             Vec::new()
         } else {
             transform::origins(model, vag, guard, &nodes)
         };
-        let [active, passive] = [active, passive]
-            .map(|ids| ids.iter().map(|&it| model.property(it).name.to_string()).collect());
         Causes {
             branches,
             guard: guard.display(model).to_string(),
             active,
-            passive,
             own: Graph::new(model, &[(None, Some(guard.clone()))]),
             combined: (!earlier.is_empty()).then(|| Graph::new(model, &earlier)),
         }
@@ -62,18 +60,18 @@ pub fn causes(model: &Model, vag: &Vag, of: Option<ElementId>) -> Vec<Causes> {
 }
 
 impl Causes {
-    /// For a hover.
-    pub fn markdown(&self) -> String {
-        let listed = |graph: &Graph| -> String {
-            let code = |text: &str| format!("`` {} ``", text.replace('`', "'"));
-            let line = |(words, when): (&str, Option<&str>)| match when {
-                Some(when) => format!("- {} in {}\n", code(words), code(when)),
-                None => format!("- {}\n", code(words)),
-            };
-            graph.causes().map(line).collect()
+    /// As OCL comments and clauses, for a hover.
+    pub fn lines(&self) -> Vec<String> {
+        let line = |(words, when): (&str, Option<&str>)| match when {
+            Some(when) => format!("  {words} -- in {when}"),
+            None => format!("  {words}"),
         };
-        let earlier =
-            self.combined.iter().map(|it| format!("\nThrough earlier steps:\n{}", listed(it)));
-        format!("Causes:\n{}{}", listed(&self.own), earlier.collect::<String>())
+        let mut lines = vec!["-- causes of this guard:".into()];
+        lines.extend(self.own.causes().map(line));
+        if let Some(combined) = &self.combined {
+            lines.push(format!("-- through the steps that change {}:", self.active.join(" or ")));
+            lines.extend(combined.causes().map(line));
+        }
+        lines
     }
 }

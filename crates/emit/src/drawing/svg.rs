@@ -152,7 +152,8 @@ impl RenderBackend for Canvas {
         }
         let end = if heads.0 { "start" } else { "end" };
         let attributes = attributes.unwrap_or_default();
-        self.shapes += &format!("\" fill=\"none\" marker-{end}=\"url(#arrowhead)\" {attributes}/>\n");
+        self.shapes +=
+            &format!("\" fill=\"none\" marker-{end}=\"url(#arrowhead)\" {attributes}/>\n");
     }
 
     // Only circles, records and the debugging view use the rest, and `layout_of` makes none.

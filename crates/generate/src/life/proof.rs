@@ -68,21 +68,19 @@ impl Induction<'_> {
     }
 
     fn reason(&self, conflict: &[Fact], claims: &[Claim]) -> String {
-        let words = conflict.iter().map(|fact| match *fact {
-            Fact::Rule(rule) => rule_words(self.model, rule),
-            Fact::Own(claim) => match &claims[claim] {
-                Claim { fact, .. } if *fact == Expr::boolean(false) => {
-                    "the state before it being out of reach".into()
-                }
-                Claim { fact, station } => {
-                    let place = if station.is_some() { " there" } else { "" };
-                    format!("`{}`, which always holds{place}", fact.display(self.model))
-                }
-            },
+        let words = conflict.iter().filter_map(|fact| match *fact {
+            Fact::Rule(rule) => Some(rule_words(self.model, rule)),
+            Fact::Own(claim) => {
+                let Claim { fact, station } = &claims[claim];
+                let place = if station.is_some() { " there" } else { "" };
+                let words = format!("`{}`, which always holds{place}", fact.display(self.model));
+                Some(words).filter(|_| *fact != Expr::boolean(false))
+            }
         });
-        match conflict {
-            [] => "the guards and assignments on the way rule it out".into(),
-            _ => format!("it conflicts with {}", words.unique().join(" and ")),
+        match words.unique().join(" and ") {
+            _ if conflict.is_empty() => "the guards and assignments on the way rule it out".into(),
+            words if words.is_empty() => "no run gets to a state that leads there".into(),
+            words => format!("it conflicts with {words}"),
         }
     }
 }

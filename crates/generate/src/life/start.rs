@@ -17,8 +17,7 @@ pub(super) fn state_properties<'a>(
     model: &'a Model,
     vag: &Vag,
 ) -> Vec<(&'a Property, Expr, Option<Expr>)> {
-    let subject =
-        vag.variables.first().map(|it| Expr::variable(0, it.name.clone(), it.declared.ty.clone()));
+    let subject = vag.variables.first().map(|it| Expr::variable(0, "self", it.declared.ty.clone()));
     let mut found = Vec::new();
     for object in subject.iter().chain(&vag.shape.partners) {
         let Some(class) = object.ty.class() else { continue };

@@ -7,6 +7,7 @@ use super::postman;
 const MOVES_PER_TEST: usize = 16;
 /// In a large machine the tests grow instead, since each has to walk in from the start again.
 const GOALS_PER_EXTRA_MOVE: usize = 30;
+const GOALS_PER_CHOICE: usize = 10;
 
 /// Each is a list of arcs from the origin to a state where a test may stop.
 pub(super) fn tours(graph: &Graph, goals: usize) -> Vec<Vec<usize>> {
@@ -27,8 +28,8 @@ pub(super) fn tours(graph: &Graph, goals: usize) -> Vec<Vec<usize>> {
         tours: Vec::new(),
     };
     forced.iter().flat_map(|&arc| &graph.arcs[arc].met).for_each(|&goal| is_free[goal] = false);
-    // Where there is no choice of arcs, only their order is left, and the best one can be computed.
-    if !is_free.contains(&true) {
+    // Where there is hardly a choice of arcs, only their order is left, and the best one can be computed.
+    if is_free.iter().filter(|&&is_free| is_free).count() * GOALS_PER_CHOICE <= goals {
         postman::order(graph, &forced).into_iter().for_each(|arc| planner.visit(arc));
     }
     planner.visit_nearest_first(&is_usable);

@@ -149,6 +149,15 @@ fn hover_shows_types_contracts_frames_and_knowledge() {
     check(with(ATM, "alt b >", "alt ¦b >"), &["b : Integer"]);
     check(with(LIBRARY, "loans@pre", "¦loans@pre"), &["Member::loans : Set(Loan) [0..5]"]);
     check(with(LIBRARY, "->isUnique", "->¦isUnique"), &["isUnique(x | value) : Boolean"]);
+    let causes = [
+        "-- causes of this guard:",
+        "actualWeight <= Elevator::minWeight",
+        "-- through the steps that change actualWeight:",
+        "actualWeight@pre + w <= Elevator::minWeight -- in insertWeight(w)",
+        "actualWeight@pre - w <= Elevator::minWeight -- in removeWeight(w)",
+    ];
+    let elevator = include_str!("../../../../tests/models/elevator.puml");
+    check(with(elevator, "[actualWeight <= min", "[actualWeight <¦= min"), &causes);
     let sender = [
         "atm : ATM",
         "-- knows here:",

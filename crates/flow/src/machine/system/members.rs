@@ -36,7 +36,7 @@ impl<'a> Members<'a> {
     /// leads to a member that is already there, if there is one of its class.
     pub(super) fn find(db: &'a dyn Db, file: SourceFile, own: &'a Vag) -> Option<Self> {
         let (subject, classes) = (own.variables.first()?, scope(db, file));
-        let object = Expr::variable(0, subject.name.clone(), subject.declared.ty.clone());
+        let object = Expr::variable(0, "self", subject.declared.ty.clone());
         let mut members = Self { all: vec![Member::new(own, object)], premises: Vec::new() };
         let mut next = 0;
         while let Some(&Member { vag, ref object, .. }) = members.all.get(next) {
