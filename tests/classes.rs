@@ -171,7 +171,8 @@ fn a_plan_says_what_is_refused() {
 
 #[test]
 fn the_examples_are_sound_and_covered_and_render() {
-    for model in ["royal-and-loyal/loyalty.puml", "car-rental/rental.puml"] {
+    for model in ["royal-and-loyal/loyalty.puml", "car-rental/rental.puml", "cell-phone/phone.puml"]
+    {
         let (project, path) = (Project::new(&[]), checkout().join("examples").join(model));
         let (folder, path) = (path.parent().unwrap().to_str().unwrap(), path.to_str().unwrap());
         project.oclave_with(&["check", "--deny-warnings", folder]).succeeds();
