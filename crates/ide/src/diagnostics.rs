@@ -1,7 +1,7 @@
 //! A file's diagnostics, by position, with ranges relative to the file.
 
 use oclave_coverage::Criteria;
-use oclave_model::{Code, Db, Diagnostic, Location, SourceFile, Unit, diagrams, place};
+use oclave_model::{Code, Database, Db, Diagnostic, Location, SourceFile, Unit, diagrams, place};
 
 use crate::inquiry::{Verdicts, solver_diagnostics};
 use crate::lenses::with_lens_criteria;
@@ -42,4 +42,24 @@ pub(crate) fn is_allowed_at(db: &dyn Db, Location { file, range }: Location, cod
     holder.filter(|&&it| Unit::from(it).text(db) == &**it.source(db)).is_some_and(|&diagram| {
         place(db, diagram, &Diagnostic::warning(code, range - diagram.offset(db), "")).is_none()
     })
+}
+
+/// Runs `work`, which checks the file from its start, while another thread checks it from its end.
+pub fn on_two_cores<T>(db: &Database, file: SourceFile, work: impl FnOnce() -> T) -> T {
+    /// Below this, starting a thread costs more than it saves.
+    const SHORTEST: usize = 100_000;
+    if file.text(db).len() < SHORTEST {
+        return work();
+    }
+    let other = db.clone();
+    let helper = crate::spawn("backwards", move || {
+        for &diagram in diagrams(&other, file).iter().rev() {
+            oclave_model::check_backwards(&other, diagram);
+            oclave_flow::lowered(&other, diagram);
+        }
+    });
+    let result = work();
+    // A panic there happens in `work` too, which reports it.
+    let _ = helper.join();
+    result
 }

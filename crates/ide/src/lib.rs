@@ -36,7 +36,7 @@ pub use causes::cause_effect_drawing;
 pub use change::Change;
 pub use completion::{Completion, Kind, completions};
 pub use counterexamples::{Counterexample, trace_in_words};
-pub use diagnostics::{all_diagnostics, diagnostics};
+pub use diagnostics::{all_diagnostics, diagnostics, on_two_cores};
 pub use emission::{EmitOptions, Reader, target_names};
 pub use folding::folds;
 pub use format::{format_edits, formatted, replacement};

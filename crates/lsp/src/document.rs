@@ -19,6 +19,8 @@ pub(crate) struct Document {
     pub(crate) inquiries: Inquiries,
     /// The version and the diagnostics that the editor was last sent.
     pub(crate) published: Option<(i32, Vec<Diagnostic>)>,
+    /// Whether its latest check took long.
+    pub(crate) was_slow: bool,
 }
 
 #[derive(Clone)]

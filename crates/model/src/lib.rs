@@ -33,7 +33,7 @@ pub use missing::{Missing, PROBE, Sought};
 pub use names::{resolve_class, resolve_operation, resolve_property};
 pub use oclave_syntax::{Name, TextRange, TextSize};
 pub use outline::{has_numbered_messages, is_typed};
-pub use report::{file_diagnostics, has_errors, place, sink, unit_diagnostics};
+pub use report::{check_backwards, file_diagnostics, has_errors, place, sink, unit_diagnostics};
 pub use schema::Assumption;
 pub use scope::{Scope, scope, visible_files};
 pub use sink::{Reference, Sink, Symbol};

@@ -141,6 +141,15 @@ pub fn file_diagnostics(db: &dyn Db, file: SourceFile) -> Vec<Diagnostic> {
     all
 }
 
+/// Checks a diagram's OCL from its last note to its first, for a thread that works towards another.
+pub fn check_backwards<'db>(db: &'db dyn Db, diagram: Diagram<'db>) {
+    for placed in
+        findings(db, diagram.into()).iter().flat_map(|findings| findings.bindings(db)).rev()
+    {
+        binding_diagnostics(db, placed.binding);
+    }
+}
+
 /// Whether the file, or one that it imports, has an error that this crate finds.
 #[salsa::tracked(returns(copy))]
 pub fn has_errors(db: &dyn Db, file: SourceFile) -> bool {

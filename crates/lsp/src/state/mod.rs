@@ -110,6 +110,7 @@ impl State {
             root,
             file,
             published: None,
+            was_slow: false,
             inquiries: Default::default(),
         };
         self.documents.insert(path.clone(), document);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use oclave_ide::{Topic, Verdict};
 use oclave_model::Diagnostic;
@@ -14,6 +15,9 @@ use crate::analysis::{Notice, surviving};
 use crate::background::Job;
 use crate::diagnostics::to_protocol;
 use crate::document::Document;
+
+/// Typing goes on in the same place, so after a check this slow the next gets a second thread.
+const SLOW: Duration = Duration::from_millis(4);
 
 #[derive(Default)]
 pub(super) struct Due {
@@ -49,7 +53,13 @@ impl State {
         documents.sort_by_key(|document| !is_edited(document));
         for document in documents {
             let view = View::new(document, &self.projects);
-            let Some(found) = surviving(|| view.diagnostics()) else { continue };
+            let start = Instant::now();
+            let found = surviving(|| match document.was_slow {
+                true => oclave_ide::on_two_cores(view.db, document.file, || view.diagnostics()),
+                false => view.diagnostics(),
+            });
+            document.was_slow = start.elapsed() > SLOW;
+            let Some(found) = found else { continue };
             if is_edited(document) || document.published.as_ref().is_some_and(|old| old.1 != found)
             {
                 let diagnostics = found.iter().map(|it| to_protocol(&document.text, it)).collect();

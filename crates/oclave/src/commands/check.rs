@@ -32,8 +32,9 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self) -> Outcome {
-        let workspace = Workspace::open(&self.paths)?;
-        let files = self.diagnose(&workspace);
+        // The process is about to end, and freeing a large model takes a tenth of the time.
+        let workspace = &*Box::leak(Box::new(Workspace::open(&self.paths)?));
+        let files = self.diagnose(workspace);
         match self.format {
             Format::Text => {
                 output::print(&diagnostics::text(&files, output::is_coloured(&io::stdout())))?
@@ -54,7 +55,7 @@ impl Check {
             let verdicts = verdicts.remove(&index).unwrap_or_default();
             let all =
                 |file| checked(db, file, all_diagnostics(db, file, settings.criteria, &verdicts));
-            files.push(all(file));
+            files.push(oclave_ide::on_two_cores(db, file, || all(file)));
             let suite = Some(suite_file(db, file)).filter(|suite| !suite.text(db).is_empty());
             files.extend(suite.filter(|suite| seen.insert(suite.path(db))).map(all));
             let imported =
