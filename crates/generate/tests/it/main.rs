@@ -5,6 +5,7 @@ mod feasibility;
 mod harness;
 mod interactions;
 mod machine_criteria;
+mod machine_feasibility;
 mod machines;
 mod numbering;
 mod reference;
