@@ -62,6 +62,7 @@ fn step(case: &TestCase, step: &Step) -> Json {
                 "arguments": values.arguments(*operation, arguments.iter().map(Some)),
             })
         }
+        _ if let Some(time) = step.elapsed => json!({ "after": time }),
         (Some(Guard::Stimulus(Stimulus::Words(words))), _) => json!({ "when": words }),
         _ => json!({}),
     };

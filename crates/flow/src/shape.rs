@@ -1,5 +1,6 @@
 //! A state machine as it is drawn, for the criteria that speak of more than one element.
 
+use oclave_model::Name;
 use oclave_model::ir::Expr;
 
 use crate::{EdgeIndex, ElementId, NodeIndex};
@@ -14,6 +15,8 @@ pub struct Shape {
     pub waits: Vec<(NodeIndex, ElementId)>,
     /// One exit for each event that a test may send at any time. A timer expires only while it runs.
     pub events: Vec<EdgeIndex>,
+    /// The slot that holds the milliseconds that each timer has left, with the words of its expiry.
+    pub timers: Vec<(u32, Name)>,
     /// The other objects whose machines run too, as the one under test navigates to them.
     pub partners: Vec<Expr>,
     /// The slots where the arguments of their events arrive.

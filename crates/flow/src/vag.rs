@@ -320,13 +320,6 @@ impl Vag {
         }
     }
 
-    /// Of a typed machine, whose only stimuli in words are those of `after`.
-    pub(crate) fn has_timers(&self) -> bool {
-        self.graph
-            .edge_weights()
-            .any(|edge| matches!(edge.guard, Guard::Stimulus(Stimulus::Words(_))))
-    }
-
     /// Everything that tells two graphs apart; petgraph's own type can be neither compared nor hashed.
     fn content(&self) -> impl Eq + std::hash::Hash {
         let nodes: Vec<_> = self.graph.node_weights().collect();

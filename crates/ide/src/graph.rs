@@ -58,7 +58,10 @@ pub(crate) fn feasible_edges(vag: &Vag, tally: &Tally) -> FxHashSet<EdgeIndex> {
 /// A trace holds only the exits that were picked, and the others follow from those.
 fn covered(measured: &Measured) -> FxHashSet<EdgeIndex> {
     let traces = measured.runs.iter().filter(|run| run.fault.is_none()).map(|run| &run.trace);
-    let stimuli = traces.clone().flat_map(|trace| &trace.steps).filter_map(|step| step.stimulus);
+    let stimuli = traces
+        .clone()
+        .flat_map(|trace| &trace.steps)
+        .filter_map(|step| step.stimulus.filter(|_| step.elapsed.is_none()));
     let picked: FxHashSet<_> =
         traces.clone().flat_map(|trace| &trace.turns).copied().chain(stimuli).collect();
     let has_test = traces.count() > 0;

@@ -191,7 +191,12 @@ impl Reader<'_> {
             tree::Step::Words(words) => {
                 self.test.moves.push((range, Move::Words(words.text.clone())))
             }
-            tree::Step::After { .. } => self.refuse(range, "no model waits for time to pass"),
+            tree::Step::After { amount, unit } => {
+                let factors = [self.expression(amount, Some(&Type::Integer)), Expr::integer(*unit)];
+                let time =
+                    Expr::builtin(oclave_model::ir::Builtin::Multiply, factors, Type::Integer);
+                self.test.moves.push((range, Move::Elapse(Operand::Written(time))));
+            }
             tree::Step::Call(call) => {
                 let Some(Call { receiver, operation, arguments }) = self.call(call) else { return };
                 self.result = self

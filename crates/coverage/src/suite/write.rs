@@ -48,6 +48,7 @@ pub fn write_test(
 /// The stimulus, and the values that the run was given.
 fn inputs(wording: &Wording<'_>, vag: &Vag, step: &Step) -> Option<Vec<String>> {
     let mut lines = match step.stimulus.map(|edge| &vag.graph[edge].guard) {
+        _ if let Some(time) = step.elapsed => vec![format!("when  after {time} ms")],
         Some(Guard::Stimulus(Stimulus::Words(words))) => {
             vec![format!("when  {}", quote_words(words))]
         }

@@ -114,6 +114,7 @@ fn last_row(rows: &mut Vec<Row>) -> &mut Row {
 /// A condition is arranged before the step, unless it changes during it: then it stands where it is met.
 fn add_step(rows: &mut Vec<Row>, vag: &Vag, step: &Step, wording: &Wording<'_>) {
     let act = match step.stimulus.map(|edge| &vag.graph[edge].guard) {
+        _ if let Some(time) = step.elapsed => Some(format!("{time} ms pass")),
         Some(Guard::Stimulus(Stimulus::Words(words))) => Some(words.to_string()),
         None if step.notes.iter().any(|note| matches!(note, Note::Phrase(_)))
             || !step.states.is_empty() =>

@@ -5,6 +5,7 @@ mod failure;
 mod machine;
 mod residue;
 mod script;
+mod time;
 mod trace;
 
 pub use failure::{Cause, Failure};

@@ -25,9 +25,18 @@ pub struct Script {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Move {
-    Assume { words: Name, sense: bool },
+    Assume {
+        words: Name,
+        sense: bool,
+    },
     Words(Name),
-    Call { target: Operand, operation: OperationId, arguments: Vec<Operand> },
+    /// So many milliseconds pass.
+    Elapse(Operand),
+    Call {
+        target: Operand,
+        operation: OperationId,
+        arguments: Vec<Operand>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,6 +157,11 @@ impl Recorder<'_> {
                 machine.settle(validator)?;
             }
             *position = Some(index);
+            if let (Move::Elapse(time), Stop::Wait | Stop::End) = (next, stop) {
+                let time = self.begin_pause(machine, time)?;
+                stop = machine.elapse(time, validator, self)?;
+                continue;
+            }
             let exit = machine
                 .open_exits()
                 .find(|&exit| next.takes(&machine.vag.graph[exit].guard, self.model));
@@ -171,6 +185,22 @@ impl Recorder<'_> {
             return Err(self.refusal(machine));
         }
         machine.settle(validator).map(|()| stop)
+    }
+
+    /// Gives the milliseconds of a step in which only time passes.
+    fn begin_pause(&mut self, machine: &Machine<'_>, time: &Operand) -> Result<i64, Failure> {
+        let (vag, refusal) =
+            (machine.vag, |message: &str| machine.failure(Cause::Test(None), message.into()));
+        let is_timer = |&exit: &EdgeIndex| {
+            matches!(vag.graph[exit].guard, Guard::Stimulus(Stimulus::Words(_)))
+        };
+        let timer = vag.graph.edge_indices().find(is_timer).filter(|_| !vag.is_sketch());
+        let stimulus =
+            Some(timer.ok_or_else(|| refusal("this diagram does not wait for time to pass"))?);
+        self.end_step(machine);
+        self.step = Step { stimulus, before: machine.configuration.clone(), ..Step::default() };
+        self.step.elapsed = self.value(time).as_i64().filter(|time| *time >= 0);
+        self.step.elapsed.ok_or_else(|| refusal("this is not a time that can pass"))
     }
 
     /// The exit that stands for a state machine's event, wherever that is taken.

@@ -31,6 +31,8 @@ pub struct Trace {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Step {
     pub stimulus: Option<EdgeIndex>,
+    /// The milliseconds that the test let pass. The stimulus is then that of any timer.
+    pub elapsed: Option<i64>,
     /// The target and arguments of a call.
     pub call: Option<(Value, Vec<Value>)>,
     pub before: Configuration,

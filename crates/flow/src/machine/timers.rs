@@ -38,7 +38,9 @@ impl Timers {
             let declared =
                 Declared { multiplicity: Multiplicity::OPTIONAL, ..Declared::plain(Type::Integer) };
             let left = builder.variable(format!("timeLeftIn{name}").into(), declared);
-            let stimulus = Stimulus::Words(format!("{words} expires in {name}").into());
+            let expiry = Name::from(format!("{words} expires in {name}"));
+            builder.shape_mut().timers.push((left.slot, expiry.clone()));
+            let stimulus = Stimulus::Words(expiry);
             chart.events.push(Event::Outside { stimulus, arrival: Box::default() });
             self.all.push(Timer { state, event: chart.events.len() - 1, delay, left });
             chart.events.len() - 1

@@ -70,10 +70,14 @@ fn whatever_a_short_run_takes_is_covered() {
         let line = |(index, it): (usize, &Transition)| {
             format!("S{} --> S{} : e{index} [{}] / {}", it.from, it.to, it.guard.0, it.effect.0)
         };
-        let behaviour = format!("[*] --> S0\n{}", transitions.iter().enumerate().map(line).format("\n"));
+        let behaviour =
+            format!("[*] --> S0\n{}", transitions.iter().enumerate().map(line).format("\n"));
         let operations = (0..EVENTS).map(|index| format!("e{index}(n : Integer)")).collect_vec();
         let members = format!("x : Integer = 0; y : Integer = 0; {}", operations.join("; "));
-        let rules = operations.iter().map(|it| format!("context M::{it}\npre: n >= 0 and n <= 3")).join("\n");
+        let rules = operations
+            .iter()
+            .map(|it| format!("context M::{it}\npre: n >= 0 and n <= 3"))
+            .join("\n");
         let statuses = machine(&members, &rules, &behaviour).statuses("transition");
         for index in taken(&transitions) {
             assert!(statuses[index].ends_with(" covered"), "{statuses:#?}\n{behaviour}");

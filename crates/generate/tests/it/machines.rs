@@ -172,6 +172,17 @@ fn regions_timers_queues_and_choices_of_the_environment_are_covered() {
 }
 
 #[test]
+fn a_suite_lets_any_time_pass() {
+    let blinking = "[*] --> P\nstate P {\n[*] --> A\nA --> A : after(1 s) / x := x + 1\n}\nP --> B : after(3500 ms)\nB --> P : go";
+    let suite = "test t of it {\n given m : M\n when after 999 ms\n then m.x = 0\n when after 1 ms\n then m.x = 1\n \
+                 when after 2499 ms\n then m.x = 3\n then in A\n when after 9 s\n then m.x = 3\n then in B\n}\n";
+    let stale =
+        |behaviour| machine("x : Integer = 0; go()", "", behaviour).with_suite(suite).stale();
+    assert_eq!(stale(blinking), []);
+    assert_has(&stale("[*] --> A\nA --> A : go")[0].message, &["does not wait for time"]);
+}
+
+#[test]
 fn the_life_of_an_object_starts_from_its_defaults() {
     let life = "start\nwhile (x < 6)\n:put(n); <<input>>\nif (n * 2 = 18) then\n:x := x + 1;\nendif\nendwhile\nstop";
     let case = machine("x : Integer = 0; put(n : Integer)", "", life);

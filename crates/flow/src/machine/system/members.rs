@@ -78,7 +78,7 @@ impl<'a> Members<'a> {
                     .for_each(|only| only.names.push(receiver.object.clone()));
             }
             // A timer that never expired would give results that the real system does not.
-            _ if self.all.len() == MEMBER_LIMIT || receiver.vag.has_timers() => {}
+            _ if self.all.len() == MEMBER_LIMIT || !receiver.vag.shape.timers.is_empty() => {}
             is_known => {
                 let is_absent = Expr::test(Builtin::IsUndefined, [receiver.object.clone()]);
                 [is_absent]
