@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Project, checkout, run};
+use crate::harness::Project;
 
 const LOYALTY: &str = include_str!("../examples/royal-and-loyal/loyalty.puml");
 const RENTAL: &str = include_str!("../examples/car-rental/rental.puml");
@@ -166,19 +166,5 @@ fn a_plan_says_what_is_refused() {
         "Then the objects can be built, and hold these values",
     ] {
         assert!(plan.contains(line), "no {line:?} in:\n{plan}");
-    }
-}
-
-#[test]
-fn the_examples_are_sound_and_covered_and_render() {
-    for model in ["royal-and-loyal/loyalty.puml", "car-rental/rental.puml", "cell-phone/phone.puml"]
-    {
-        let (project, path) = (Project::new(&[]), checkout().join("examples").join(model));
-        let (folder, path) = (path.parent().unwrap().to_str().unwrap(), path.to_str().unwrap());
-        project.oclave_with(&["check", "--deny-warnings", folder]).succeeds();
-        project.oclave_with(&["generate", "--check", path]).succeeds();
-        project.oclave_with(&["coverage", "--fail-under", "100", path]).succeeds();
-        project.oclave_with(&["run", path]).succeeds();
-        run(project.command("plantuml").args(["-checkonly", path])).succeeds();
     }
 }

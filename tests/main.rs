@@ -6,6 +6,7 @@ mod configurations;
 mod contracts;
 mod editing;
 mod emitted;
+mod examples;
 mod explain;
 mod fmt;
 mod generate;
