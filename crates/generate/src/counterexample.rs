@@ -2,13 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use oclave_eval::run::{Failure, Note, Trace};
+use oclave_eval::run::{Failure, Note, Step, Trace};
 use oclave_eval::{Object, Value};
 use oclave_flow::{Action, Guard, NodeKind, Stimulus, Vag};
 use oclave_model::ir::{Classes, Expr, ExprKind, Model, OperationId, PropertyId, Rule};
 
 /// More would bury the cause.
 const FACTS_SHOWN: usize = 6;
+const REPEATS_SHOWN: usize = 3;
 
 /// Such as "balance = amount = 1", or the events that lead to the failure.
 pub(crate) fn circumstances(
@@ -75,11 +76,22 @@ pub(crate) fn circumstances(
     });
     let values = names.iter().map(|(value, names)| format!("{} = {value}", names.join(" = ")));
     let mut facts: Vec<_> = values.chain(others).chain(assumed).take(FACTS_SHOWN).collect();
-    if !is_one_call && !calls.is_empty() {
-        let events = calls.iter().map(|(operation, arguments)| {
-            format!("{}({})", operation.name, arguments.iter().map(show).join(", "))
-        });
-        facts.push(format!("the calls are {}", events.format(", ")));
+    let event = |step: &Step| match &vag.graph[step.stimulus?].guard {
+        Guard::Stimulus(Stimulus::Call { operation, .. }) => {
+            let arguments = step.call.as_ref()?.1.iter().map(show).join(", ");
+            Some(format!("{}({arguments})", model.operation(*operation).name))
+        }
+        Guard::Stimulus(Stimulus::Words(words)) => Some(format!("\"{words}\"")),
+        _ => None,
+    };
+    let repeated = |(count, event): (usize, String)| match count {
+        ..=REPEATS_SHOWN => vec![event; count],
+        _ => vec![format!("{event} {count} times")],
+    };
+    let events =
+        trace.steps.iter().filter_map(event).dedup_with_count().flat_map(repeated).join(", ");
+    if !is_one_call && !events.is_empty() {
+        facts.push(format!("the calls are {events}"));
     }
     (!facts.is_empty()).then(|| facts.join(" and "))
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use oclave_flow::{
     Action, Call, Guard, Kind, NodeIndex, NodeKind, Origin as Caller, Stimulus, Vag,
 };
-use oclave_model::ir::{Classes, Effect, Expr, ExprKind, Model, Place, PropertyId};
+use oclave_model::ir::{Classes, Effect, Expr, ExprKind, Model, Place, PropertyId, Variable};
 use rustc_hash::FxHashSet;
 
 /// A loop inside one step would make the guard grow for ever.
@@ -144,12 +144,16 @@ impl Carried {
     fn fulfil(&mut self, model: &Model, call: &Call) {
         let class = call.receiver.ty.class().unwrap_or(call.operation.class);
         let Some((_, contract)) = model.contract(class, call.operation) else { return };
+        let mut receiver = call.receiver.clone();
+        if let ExprKind::Variable(Variable { slot: 0, name }) = &mut receiver.kind {
+            *name = "self".into();
+        }
         let at_call = |expr: &Expr| {
             let mut expr = expr.clone();
             rewrite(&mut expr, &mut |part| {
                 let ExprKind::Variable(it) = &part.kind else { return };
                 let actual =
-                    std::iter::once(&call.receiver).chain(&call.arguments).nth(it.slot as usize);
+                    std::iter::once(&receiver).chain(&call.arguments).nth(it.slot as usize);
                 actual.into_iter().for_each(|actual| *part = as_before(actual));
             });
             expr

@@ -121,6 +121,7 @@ fn a_fault_comes_with_the_events_that_lead_to_it() {
         faults("inv: x <> 9", "[*] --> A\nA --> A : up [x < 5] / x := x + 1\nA --> [*] : e"),
         [""; 0]
     );
+    assert_one(&faults("inv: x < 500", counting), &["the calls are up() 500 times,"]);
     let overlapping = "[*] --> A\nA --> A : e(n) [n * 3 > 100]\nA --> [*] : e(n) [n < 35]";
     assert_one(&faults("", overlapping), &["overlapping-guards", "e(34)"]);
     let choice = "state C <<choice>>\n[*] --> A\nA --> C : e(n) / x := 2 * n\nC --> A : [x < 14]\nC --> [*] : [x > 14]";
