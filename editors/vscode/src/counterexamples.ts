@@ -45,7 +45,7 @@ export function offerCounterexamples(
   preview: Preview,
 ): void {
   async function show(chosen?: vscode.Diagnostic): Promise<void> {
-    const editor = currentEditor();
+    const editor = await currentEditor();
     const diagnostic = chosen ?? (editor && nearestTo(editor));
     if (!editor || !diagnostic) {
       void vscode.window.showInformationMessage("No warning in this file has a counterexample.");

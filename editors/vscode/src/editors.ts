@@ -1,10 +1,30 @@
 import * as vscode from "vscode";
 
-/** The editor that a command is about, also while the preview or the walkthrough has the focus. */
-export function currentEditor(): vscode.TextEditor | undefined {
+let lastEdited: vscode.TextDocument | undefined;
+
+function showsFile(editor: vscode.TextEditor | undefined): editor is vscode.TextEditor {
+  return ["file", "untitled"].includes(editor?.document.uri.scheme ?? "");
+}
+
+export function rememberEditors(): vscode.Disposable {
+  const remember = (editor: vscode.TextEditor | undefined) => {
+    lastEdited = showsFile(editor) ? editor.document : lastEdited;
+  };
+  remember(vscode.window.activeTextEditor);
+  return vscode.window.onDidChangeActiveTextEditor(remember);
+}
+
+/** The editor that a command is about, also while the preview has the focus or the walkthrough hides it. */
+export async function currentEditor(): Promise<vscode.TextEditor | undefined> {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
-  const editors = [activeTextEditor, ...visibleTextEditors];
-  return editors.find((it) => it && ["file", "untitled"].includes(it.document.uri.scheme));
+  if (showsFile(activeTextEditor)) {
+    return activeTextEditor;
+  }
+  if (!lastEdited || lastEdited.isClosed) {
+    return visibleTextEditors.find(showsFile);
+  }
+  const shown = visibleTextEditors.find(({ document }) => document === lastEdited);
+  return shown ?? vscode.window.showTextDocument(lastEdited);
 }
 
 export async function reveal(document: vscode.TextDocument, line: number): Promise<void> {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 
 import { offerCounterexamples } from "./counterexamples";
+import { rememberEditors } from "./editors";
 import { exploreSuites } from "./explorer";
 import { generateTests, generateTestsWith } from "./generate";
 import { markGutters } from "./gutter";
@@ -18,6 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   exploreSuites(context, started);
   offerCounterexamples(context, started, preview);
   context.subscriptions.push(
+    rememberEditors(),
     vscode.commands.registerCommand("oclave.newModel", () => newModel(context)),
     vscode.commands.registerCommand("oclave.generateTests", () => generateTests({})),
     vscode.commands.registerCommand("oclave.generateTestsWith", () =>

@@ -37,7 +37,7 @@ interface Choices {
 }
 
 export async function generateTests(choices: Choices): Promise<void> {
-  const document = currentEditor()?.document;
+  const document = (await currentEditor())?.document;
   if (!document) {
     void vscode.window.showErrorMessage("Open a PlantUML file to generate its tests.");
     return;

@@ -48,7 +48,7 @@ export class Preview {
 
   private async show(tab: string): Promise<void> {
     this.tab = tab;
-    const editor = currentEditor();
+    const editor = await currentEditor();
     if (this.panel) {
       this.panel.reveal(undefined, true);
     } else {

@@ -11,7 +11,10 @@ export async function newModel(context: vscode.ExtensionContext): Promise<void> 
   if (target) {
     const starter = vscode.Uri.joinPath(context.extensionUri, "walkthrough", "account.puml");
     await vscode.workspace.fs.writeFile(target, await vscode.workspace.fs.readFile(starter));
-    await vscode.window.showTextDocument(target, { preview: false });
+    const editor = await vscode.window.showTextDocument(target, { preview: false });
+    // The preview follows the cursor, and the last diagram is the one with paths to cover.
+    const end = new vscode.Position(editor.document.lineCount - 1, 0);
+    editor.selection = new vscode.Selection(end, end);
     await vscode.commands.executeCommand("oclave.showPreview");
   }
 }

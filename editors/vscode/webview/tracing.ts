@@ -34,6 +34,7 @@ export async function traced(picture: Picture, dark: boolean): Promise<SVGSVGEle
     }),
   );
   const svg = sanitised(await render(lines, dark));
+  refuseComplaint(svg, picture);
   for (const part of ["fill", "stroke"]) {
     for (const shape of svg.querySelectorAll<SVGElement>(`[${part}]`)) {
       const tracer = tracers.get(shape.getAttribute(part) ?? "");
@@ -45,6 +46,19 @@ export async function traced(picture: Picture, dark: boolean): Promise<SVGSVGEle
     }
   }
   return svg;
+}
+
+/** PlantUML draws its complaint in place of the diagram, which would flash at each half-typed line. */
+function refuseComplaint(svg: SVGSVGElement, { lines, origins }: Picture): void {
+  const texts = [...svg.querySelectorAll("text")].map((text) => text.textContent.trim());
+  const place = /^\[From textarea \(line (\d+)\) \]$/m.exec(texts.join("\n"));
+  if (place) {
+    const line = Number(place[1]) - 1;
+    const reason = /^\s*!include\w*\s+(<|\w+:\/\/)/.test(lines[line] ?? "")
+      ? "the preview loads neither the standard library nor anything remote"
+      : texts.at(-1);
+    throw new Error(`Cannot draw line ${String((origins[line] ?? 0) + 1)}: ${reason ?? ""}`);
+  }
 }
 
 /** The line of the file that a shape comes from, if that can be told. */

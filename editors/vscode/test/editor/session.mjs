@@ -60,6 +60,8 @@ const gutterHas = (coverage, count) =>
   eventually(async () => assert.equal(await user.gutterMarks(coverage), count));
 /** @param {string} name */
 const tab = (name) => user.preview.getByRole("tab", { name });
+/** @param {string} text */
+const notice = (text) => user.preview.locator("#notice", { hasText: text });
 /** @param {string} verdict @param {string} name */
 const explored = (verdict, name) =>
   page.locator(`.test-explorer [aria-label*="${name}"][aria-label*="${verdict}"]`).first();
@@ -103,11 +105,17 @@ step("rename reaches the class, its OCL and the other diagram", async () => {
 
 step("the preview draws the diagram, and a click leads to the source", async () => {
   await user.command("oclave: Open Preview");
-  await user.drawn("debit(amount)", "uncovered").click();
-  await user.status("Ln 24, Col 3").waitFor();
+  await user.follow(user.drawn("debit(amount)", "uncovered"), "Ln 24, Col 3");
   await user.goTo(2, 1);
-  await user.drawn("funds : Integer").click();
-  await user.status("Ln 3, Col 3").waitFor();
+  await user.follow(user.drawn("funds : Integer"), "Ln 3, Col 3");
+});
+
+step("a half-typed line keeps the last drawing", async () => {
+  await user.goTo(GUARD, 1);
+  await user.drawn("Customer").waitFor();
+  await user.retype(GUARD, "al");
+  await notice(`Cannot draw line ${GUARD}`).waitFor();
+  assert.ok(await user.drawn("Customer").isVisible());
 });
 
 step("a dead branch turns grey as it is typed", async () => {
@@ -179,6 +187,24 @@ step("a file that another extension claims is still served", async () => {
   await user.drawn("press").waitFor();
 });
 
+step("the walkthrough starts a model and generates its tests", async () => {
+  /** @param {string} text */
+  const button = (text) => page.locator(".getting-started-step .monaco-button", { hasText: text });
+  await user.command("Welcome: Open Walkthrough");
+  await user.row("From a diagram to tests").click();
+  await page.locator(".getting-started-step", { hasText: "Start a model" }).click();
+  await button("New Model").click();
+  const path = user.picker.locator("input[type=text]");
+  await eventually(async () => assert.match(await path.inputValue(), /account\.puml$/));
+  await path.fill(join(project, "first.puml"));
+  await user.keys.press("Enter");
+  await user.drawn("amount <= balance", "uncovered").waitFor();
+  await user.editor.locator(".tab", { hasText: /Welcome|Walkthrough/ }).click();
+  await page.locator(".getting-started-step", { hasText: "The tests go to" }).click();
+  await button("Generate Tests").click();
+  await user.drawn("amount <= balance", "covered").waitFor();
+});
+
 step("hostile labels stay text, and nothing is fetched", async () => {
   await user.open("hostile.puml");
   await user.drawn("<script>").waitFor();
@@ -194,7 +220,7 @@ step("hostile labels stay text, and nothing is fetched", async () => {
   await tab("Diagram").click();
   await user.open("hostile.puml");
   await user.goTo(15, 1);
-  await user.drawn("!include").waitFor();
+  await notice("line 15: the preview loads neither").waitFor();
   await isHarmless();
 
   // The policy holds even for markup that the sanitiser never saw.

@@ -29,17 +29,17 @@ export class User {
     this.keys = page.keyboard;
     this.editor = page.locator(".editor-group-container").first();
     this.picker = page.locator(".quick-input-widget");
-    this.preview = page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+    this.preview = page
+      .frameLocator("iframe.webview.ready[src*='extensionId=oclave.oclave']")
+      .frameLocator("#active-frame");
   }
 
-  /** Types into the quick pick that `shortcut` opens, and takes the row. @param {string} shortcut @param {string} text @param {string} row */
-  async quickly(shortcut, text, row) {
-    await eventually(async () => {
-      await this.page.locator(".monaco-workbench .statusbar").waitFor();
-      await this.keys.press(shortcut);
-      await this.picker.locator("input[type=text]").fill(text, ATTEMPT);
-      await this.row(row).waitFor(ATTEMPT);
-    });
+  /** One attempt to type into the quick pick and take a row. @param {string} text @param {string} row */
+  async pick(text, row) {
+    await this.page.locator(".monaco-workbench .statusbar").waitFor();
+    await this.keys.press("F1");
+    await this.picker.locator("input[type=text]").fill(text, ATTEMPT);
+    await this.row(row).waitFor(ATTEMPT);
     await this.row(row).click();
   }
 
@@ -50,19 +50,34 @@ export class User {
 
   /** @param {string} title */
   async command(title) {
-    await this.quickly("F1", `>${title}`, title);
+    await eventually(() => this.pick(`>${title}`, title));
   }
 
   /** @param {string} name */
   async open(name) {
-    await this.quickly("F1", name, name);
-    await this.editor.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await eventually(async () => {
+      await this.pick(name, name);
+      await this.editor.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor(ATTEMPT);
+    });
   }
 
   /** @param {number} line @param {number} column */
   async goTo(line, column) {
-    await this.quickly("F1", `:${line}:${column}`, `line ${line}`);
-    await this.status(`Ln ${line}, Col ${column}`).waitFor();
+    await eventually(async () => {
+      // A webview reports a click late, and can so take the focus back from the editor.
+      await this.keys.press("Escape");
+      await this.editor.locator(".tab.active .label-name").click(ATTEMPT);
+      await this.pick(`:${line}:${column}`, `line ${line}`);
+      await this.status(`Ln ${line}, Col ${column}`).waitFor(ATTEMPT);
+    });
+  }
+
+  /** Clicks in the preview until the editor shows the place. @param {import("playwright-core").Locator} shape @param {string} place */
+  async follow(shape, place) {
+    await eventually(async () => {
+      await shape.click();
+      await this.status(place).waitFor(ATTEMPT);
+    });
   }
 
   /** @param {string} text */

@@ -23,6 +23,7 @@ const SETTINGS = {
   "git.enabled": false,
   "telemetry.telemetryLevel": "off",
   "terminal.integrated.gpuAcceleration": "off",
+  "testing.automaticallyOpenPeekView": "never",
   "window.autoDetectColorScheme": true,
   "workbench.enableExperiments": false,
   "workbench.reduceMotion": "on",
