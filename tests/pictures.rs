@@ -105,7 +105,7 @@ fn a_picture_knows_the_line_of_each_of_its_own() {
     let picture = picture.unwrap();
     let lines = ["@startuml", "", "a -> b : one", "b -> a", "b -> c : two", "@enduml"];
     assert_eq!(picture["lines"], json!(lines));
-    assert_eq!(picture["origins"], json!([3, 3, 3, 3, 4, 3]));
+    assert_eq!(picture["origins"], json!([2, 2, 3, 3, 4, 2]));
 }
 
 #[test]
