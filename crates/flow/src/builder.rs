@@ -205,6 +205,15 @@ impl Builder {
         branches.map(|branch| self.exit(node, Guard::None, branch))
     }
 
+    /// Marks the decision that leads to `arrival` as a sibling of the one before it.
+    pub(crate) fn mark_sibling(&mut self, arrival: NodeIndex) {
+        if let Some(decision) =
+            self.vag.graph.neighbors_directed(arrival, petgraph::Incoming).next()
+        {
+            self.vag.graph[decision].is_sibling = true;
+        }
+    }
+
     /// Adds a choice among guards in words, which exclude each other, and gives where each arrives.
     pub(crate) fn choose(
         &mut self,

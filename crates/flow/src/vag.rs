@@ -103,6 +103,8 @@ pub struct Node {
     pub phrases: Vec<Name>,
     /// Its call is a `send`, which the receiver's own machine handles if it has one.
     pub is_signal: bool,
+    /// For a decision: the model reads its guard at once with that of the decision before it, in no order.
+    pub is_sibling: bool,
     /// In order; the builder fills it.
     pub exits: Vec<EdgeIndex>,
 }
@@ -277,6 +279,17 @@ impl Vag {
 
     pub fn target(&self, edge: EdgeIndex) -> NodeIndex {
         self.graph.raw_edges()[edge.index()].target()
+    }
+
+    /// Where the model reads what a node tests: for unordered guards, at the first of them.
+    pub fn first_sibling(&self, node: NodeIndex) -> NodeIndex {
+        let earlier = |&node: &NodeIndex| {
+            self.graph
+                .neighbors_directed(node, petgraph::Incoming)
+                .next()
+                .filter(|_| self.graph[node].is_sibling)
+        };
+        std::iter::successors(Some(node), earlier).last().unwrap_or(node)
     }
 
     /// Whether a run that takes this edge could have taken another.

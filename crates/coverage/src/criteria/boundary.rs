@@ -17,6 +17,7 @@ pub(super) fn demands(behaviour: &Behaviour<'_>) -> Vec<Demand> {
     let model = (behaviour.model)();
     let mut predicates = IndexMap::<(ElementId, Expr, Role), Vec<NodeIndex>>::new();
     for ((element, guard), nodes) in guards(vag) {
+        let nodes = nodes.into_iter().map(|node| vag.first_sibling(node)).collect();
         predicates.insert((element, guard.clone(), Role::Steers), nodes);
     }
     for (index, node) in vag.graph.node_indices().zip(vag.graph.node_weights()) {

@@ -33,7 +33,10 @@ pub(super) fn demands(&Behaviour { vag, classes, .. }: &Behaviour<'_>) -> Vec<De
                     "`{words}` is {value} and decides `{}`",
                     vag.element(element).label
                 ),
-                goal: Goal::Hold(nodes.clone(), clause.while_deciding(has_value)),
+                goal: Goal::Hold(
+                    nodes.iter().map(|&node| vag.first_sibling(node)).collect(),
+                    clause.while_deciding(has_value),
+                ),
             });
         }
     }

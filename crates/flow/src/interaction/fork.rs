@@ -186,6 +186,9 @@ impl Lowering<'_> {
                 _ => Other::Onward,
             };
             let (decision, [taken, refused]) = self.split(&rest, arm, test, other);
+            if order == Order::Free && index > 0 {
+                self.builder.mark_sibling(refused.at);
+            }
             first_decision.get_or_insert(decision);
             arrivals.push(taken);
             rest = refused;

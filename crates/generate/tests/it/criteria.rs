@@ -106,3 +106,13 @@ fn a_null_passed_on_one_path_is_not_lost_to_another() {
     let body = "[-> A : f(n)\nalt n > 0\nA -> b : set(null)\nelse\nA -> b : set(5)\nend\nopt v = null\nb -> b : x := 0\nend";
     typed(classes, "A::f", body).full_suite("cond");
 }
+
+#[test]
+fn unordered_guards_are_all_read_whichever_holds() {
+    let classes = "class A {\n f(n : Integer)\n g()\n}";
+    let links = "allowmixing\nactor U\nobject \"a : A\" as a\nU --> a : f(n)
+a --> a : 1a [n <= 5]: g()\\n1b [n > 5 and n < 9]: g()\\n1c [n >= 9]: g()";
+    typed(classes, "A::f", links).full_suite("boundary");
+    let machine = "[*] --> S\nS --> S : f(n) [n <= 5]\nS --> S : f(n) [n > 5 and n < 9]";
+    typed(classes, "A", machine).full_suite("fp,boundary");
+}

@@ -46,8 +46,7 @@ fn the_elevator_is_tested_at_each_edge_of_its_load() {
     let elevator = Case::new(ELEVATOR);
     let suite = elevator.generate("").addition;
     assert_has(&suite, &["Weight = 50 ", "Weight = 51 ", "Weight = 1200 ", "Weight = 1201 "]);
-    let unmet = unmet(&elevator, "");
-    assert!(unmet.iter().all(|it| it.contains(" infeasible: ")), "{unmet:#?}");
+    assert_eq!(unmet(&elevator, ""), [""; 0]);
     assert_eq!(elevator.with_suite(&suite).generate("").addition, "");
 }
 

@@ -39,6 +39,9 @@ impl Lowering<'_> {
         let mut taken = Vec::new();
         for index in 0..tested.len() {
             let [holds, fails] = self.test(at, &tested[index..]);
+            if index > 0 {
+                self.builder.mark_sibling(fails);
+            }
             taken.push((tested[index], holds));
             at = fails;
         }
