@@ -1,5 +1,7 @@
 //! Faults in contracts, which the solver judges one operation at a time.
 
+use std::cell::LazyCell;
+
 use oclave_flow::{Action, graph_of};
 use oclave_generate::{Contracted, Fault};
 use oclave_model::ir::{Classes, OperationId, Rule};
@@ -14,25 +16,25 @@ use crate::diagnostics::is_allowed_at;
 /// An operation by its class, name and number of parameters, which edits elsewhere leave alone.
 pub(crate) type Signature = (Name, Name, usize);
 
-/// The operations whose contracts stand in `file`, which has no errors.
-pub(crate) fn contracted(db: &dyn Db, file: SourceFile) -> Vec<(Signature, Contracted)> {
-    let model = model(db, file);
-    let stated = model.classes().flat_map(|class| model.rules(class.id).contracts.keys().copied());
-    let own: Vec<_> = stated
-        .filter(|&operation| clause_location(db, file, operation).is_some_and(|it| it.file == file))
-        .collect();
-    let called = if own.is_empty() { FxHashSet::default() } else { called(db, file) };
-    let contracted = |operation: OperationId| {
+/// The operations whose contracts stand in `file`, which has no errors. Each is prepared only when it is
+/// asked for, so that a keystroke need not wait for them all.
+pub(crate) fn contracted(
+    db: &dyn Db,
+    file: SourceFile,
+) -> impl Iterator<Item = (Signature, Contracted)> {
+    let (model, called) = (model(db, file), LazyCell::new(move || called(db, file)));
+    let stated: Vec<_> =
+        model.classes().flat_map(|class| model.rules(class.id).contracts.keys().copied()).collect();
+    let is_own = move |&operation: &OperationId| {
+        clause_location(db, file, operation).is_some_and(|it| it.file == file)
+    };
+    stated.into_iter().filter(is_own).map(move |operation| {
         let (class, declared) = (model.class(operation.class), model.operation(operation));
         let is_called =
             class.lineage.iter().any(|&owner| called.contains(&(owner, declared.name.clone())));
-        let model = slice(db, file, &[class.id]).model;
-        (
-            (class.name.clone(), declared.name.clone(), declared.parameters.len()),
-            Contracted { model, operation, is_called },
-        )
-    };
-    own.into_iter().map(contracted).collect()
+        let signature = (class.name.clone(), declared.name.clone(), declared.parameters.len());
+        (signature, Contracted { model: slice(db, file, &[class.id]).model, operation, is_called })
+    })
 }
 
 /// By the behaviours of every file that has been read and sees this one.

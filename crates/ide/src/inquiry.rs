@@ -71,10 +71,10 @@ pub fn inquiries(
         (Topic::Diagram(diagram.name(db).clone()), Inquiry::about(db, diagram, criteria))
     });
     let is_sound = matches!(classes, Some((_, Some(_))));
-    let contracts = if is_sound { contracts::contracted(db, file) } else { Vec::new() };
-    let contracts = contracts
-        .into_iter()
-        .map(|(signature, it)| (Topic::Contract(signature), Some(Inquiry::Contract(it))));
+    let contracts =
+        is_sound.then_some(file).into_iter().flat_map(move |file| contracts::contracted(db, file));
+    let contracts =
+        contracts.map(|(signature, it)| (Topic::Contract(signature), Some(Inquiry::Contract(it))));
     classes.into_iter().chain(behaviours).chain(contracts)
 }
 

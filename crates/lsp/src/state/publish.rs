@@ -17,7 +17,7 @@ use crate::diagnostics::to_protocol;
 use crate::document::Document;
 
 /// Typing goes on in the same place, so after a check this slow the next gets a second thread.
-const SLOW: Duration = Duration::from_millis(4);
+const SLOW: Duration = Duration::from_millis(8);
 
 #[derive(Default)]
 pub(super) struct Due {
