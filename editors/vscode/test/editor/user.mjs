@@ -67,7 +67,12 @@ export class User {
       // A webview reports a click late, and can so take the focus back from the editor.
       await this.keys.press("Escape");
       await this.editor.locator(".tab.active .label-name").click(ATTEMPT);
-      await this.pick(`:${line}:${column}`, `line ${line}`);
+      await this.editor.locator(".monaco-editor.focused").first().waitFor(ATTEMPT);
+      // Not by the quick pick: the click focuses the editor a moment later, which would close it.
+      const keys = ["Control+Home", ...Array(line - 1).fill("ArrowDown"), ...Array(column - 1).fill("ArrowRight")];
+      for (const key of keys) {
+        await this.keys.press(key);
+      }
       await this.status(`Ln ${line}, Col ${column}`).waitFor(ATTEMPT);
     });
   }
